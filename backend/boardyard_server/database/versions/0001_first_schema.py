@@ -1,13 +1,10 @@
 """The first schema."""
 
-from pathlib import Path
-
-from alembic import op
+from boardyard_server.database.scripts import run_scripts
 
 revision = "0001"
 down_revision = None
 
 
 def upgrade() -> None:
-    for part in sorted(Path(__file__).with_name(revision).glob("*.sql")):
-        op.get_bind().exec_driver_sql(part.read_text())
+    run_scripts(revision)

@@ -1,0 +1,1 @@
+"""Answers from runs: summaries, checks, history and rare latencies."""
