@@ -1,0 +1,94 @@
+"""Figures with their 95% intervals."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boardyard_server.analysis.statistics.groups import FEWEST, Described, Floats, describe
+
+__all__ = ["FEWEST", "Estimate", "difference", "differences", "mean", "median", "ratio", "ratios"]
+
+type Spans = tuple[Floats, Floats, Floats]
+"""Values, and the low and high ends of their intervals. What is not known is NaN."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float | None
+    interval: tuple[float, float] | None
+
+    @classmethod
+    def of(cls, value: float, low: float, high: float) -> Estimate:
+        if not math.isfinite(value):
+            return cls(None, None)
+        return cls(float(value), (float(low), float(high)) if math.isfinite(low) and math.isfinite(high) else None)
+
+
+def median(values: ArrayLike) -> Estimate:
+    one = _alone(values)
+    return _first((one.median, one.low, one.high))
+
+
+def mean(values: ArrayLike) -> Estimate:
+    one = _alone(values)
+    return _first((one.mean, one.mean_low, one.mean_high))
+
+
+def ratio(of: ArrayLike, over: ArrayLike) -> Estimate:
+    return _first(ratios(_alone(of), _alone(over)))
+
+
+def difference(of: ArrayLike, over: ArrayLike) -> Estimate:
+    return _first(differences(_alone(of), _alone(over)))
+
+
+def differences(of: Described, over: Described, pairs: tuple[ArrayLike, ArrayLike] | None = None) -> Spans:
+    """Of medians: group by group, or of the groups that `pairs` numbers on each side."""
+    (a, a_below, a_above), (b, b_below, b_above) = _sides(of, over, pairs)
+    return a - b, a - b - np.hypot(a_below, b_above), a - b + np.hypot(a_above, b_below)
+
+
+def ratios(of: Described, over: Described, pairs: tuple[ArrayLike, ArrayLike] | None = None) -> Spans:
+    """As `differences`. The interval holds each r for which that of `of - r * over` holds 0, as Fieller's does.
+
+    It has no ends if the interval of `over` holds 0.
+    """
+    (a, a_below, a_above), (b, b_below, b_above) = _sides(of, over, pairs)
+    with np.errstate(all="ignore"):
+        value = np.where(b != 0, a / b, np.nan)
+        # In units of `over`, which is then 1 and so has a sign no more.
+        down, up = (np.where(b > 0, x, y) / np.abs(b) for x, y in ((a_below, a_above), (a_above, a_below)))
+        shrink, grow = (np.where(b > 0, x, y) / np.abs(b) for x, y in ((b_below, b_above), (b_above, b_below)))
+        high = _furthest(value, up, shrink, grow)
+        low = -_furthest(-value, down, shrink, grow)
+        return value, np.where(shrink < 1, low, np.nan), np.where(shrink < 1, high, np.nan)
+
+
+def _furthest(value: Floats, rise: Floats, shrink: Floats, grow: Floats) -> Floats:
+    """The r above `value` with (r - value)² = rise² + (r * slack)², the slack being what moves a ratio that way."""
+    slack = np.where(value + rise >= 0, shrink, grow)
+    root = np.sqrt((value * slack) ** 2 + rise**2 * (1 - slack**2))
+    # The second form is the first without its cancellation, for a ratio below 0.
+    end: Floats = np.where(value >= 0, (value + root) / (1 - slack**2), (value**2 - rise**2) / (value - root))
+    return np.where(root == 0, value, end)
+
+
+def _sides(of: Described, over: Described, pairs: tuple[ArrayLike, ArrayLike] | None) -> tuple[Spans, Spans]:
+    """Each side's medians, and how far their intervals reach below and above them."""
+
+    def side(one: Described, which: ArrayLike | None) -> Spans:
+        chosen = slice(None) if which is None else np.asarray(which, np.int64)
+        return one.median[chosen], (one.median - one.low)[chosen], (one.high - one.median)[chosen]
+
+    first, second = pairs or (None, None)
+    return side(of, first), side(over, second)
+
+
+def _alone(values: ArrayLike) -> Described:
+    return describe(values, np.zeros(np.size(values), np.int64), 1)
+
+
+def _first(spans: Spans) -> Estimate:
+    return Estimate.of(*(float(one[0]) for one in spans))
