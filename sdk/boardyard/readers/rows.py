@@ -1,17 +1,17 @@
 """The rows under a table's header, as times and values."""
 
 import csv
+import io
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from pathlib import Path
 
 from boardyard.errors import InputError
 from boardyard.readers.columns import Layout
-from boardyard.readers.measurement import refusal
 from boardyard.readers.numbers import Numbers
+from boardyard.readers.source import SourceFile
 from boardyard.traces.chunk import MAX_CLOCK
 
 _LINE_CHARACTERS = 1 << 16
@@ -28,7 +28,7 @@ class Header:
 
 
 class Rows:
-    def __init__(self, path: Path, header: Header, notes: list[str]) -> None:
+    def __init__(self, path: SourceFile, header: Header, notes: list[str]) -> None:
         self._path = path
         self._header = header
         self._notes = notes
@@ -48,7 +48,7 @@ class Rows:
             try:
                 sample = self._parse(line, cells) if self._ended else self._parse_last(line, cells)
             except InputError as error:
-                raise refusal(self._path, line, str(error)) from error
+                raise self._path.refusal(line, str(error)) from error
             if sample is None:
                 continue
             time, values = sample
@@ -62,9 +62,9 @@ class Rows:
                 latest = time
                 yield time, values
         if latest is None:
-            raise refusal(self._path, self._header.line, "no samples follow the header")
+            raise self._path.refusal(self._header.line, "no samples follow the header")
         if doubt := self._numbers.doubt():
-            raise refusal(self._path, *doubt)
+            raise self._path.refusal(*doubt)
         if timeless:
             self._notes.append(f"Rows without a time are gaps: {timeless:,}.")
         if steps_back:
@@ -121,15 +121,15 @@ class Rows:
         return round(time - self._origin)
 
 
-def read_lines(path: Path) -> Generator[str]:
+def read_lines(path: SourceFile) -> Generator[str]:
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with path.open() as content, io.TextIOWrapper(content, encoding="utf-8-sig") as file:
             while line := file.readline(_LINE_CHARACTERS):
                 if len(line) == _LINE_CHARACTERS:
-                    raise refusal(path, None, f"a line is longer than {_LINE_CHARACTERS:,} characters")
+                    raise path.refusal(None, f"a line is longer than {_LINE_CHARACTERS:,} characters")
                 yield line
     except UnicodeDecodeError as error:
-        raise refusal(path, None, "the text is not UTF-8; save it as CSV in UTF-8") from error
+        raise path.refusal(None, "the text is not UTF-8; save it as CSV in UTF-8") from error
 
 
 def split_cells(line: str, separator: str) -> list[str]:

@@ -6,16 +6,20 @@ Each becomes a trace of events. Rows stay in the file's order, whatever their ti
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
 from boardyard.errors import InputError
 from boardyard.readers.columns import QUANTITIES, Layout, lay_out, looks_like_header, parse_headings
-from boardyard.readers.measurement import Measurement, refusal
+from boardyard.readers.measurement import Measurement
+from boardyard.readers.options import Options
 from boardyard.readers.rows import Header, Rows, count_cells, read_lines, split_cells
+from boardyard.readers.source import SourceFile
 from boardyard.traces.chunk import Chunk
 from boardyard.wire.reports import TraceSpec
+
+NAME = "table"
+OPTIONS = ()
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 200
@@ -26,7 +30,7 @@ def recognises(head: bytes) -> bool:
     return bool(head) and b"\0" not in head
 
 
-def read(path: Path) -> Measurement:
+def read(path: SourceFile, options: Options) -> Measurement:
     header = _find_header(path)
     layout = header.layout
     units = {name: unit for unit, name in QUANTITIES.items()}
@@ -49,7 +53,7 @@ def _chunks(rows: Rows, layout: Layout) -> Iterator[tuple[str, Chunk]]:
             yield name, Chunk(codes, times)
 
 
-def _find_header(path: Path) -> Header:
+def _find_header(path: SourceFile) -> Header:
     mistake = None
     with closing(read_lines(path)) as lines:
         for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
@@ -60,10 +64,9 @@ def _find_header(path: Path) -> Header:
                         return Header(number, separator, count_cells(cells), lay_out(columns))
                     except InputError as error:
                         # A title can look like a header, so the search goes on.
-                        mistake = refusal(path, number, str(error))
+                        mistake = path.refusal(number, str(error))
                     break
-    raise mistake or refusal(
-        path,
+    raise mistake or path.refusal(
         None,
         'no header names a time and a power, current or voltage with their units, as "time (s),power (mW)" '
         "does; cells are separated by commas, semicolons, tabs or bars",

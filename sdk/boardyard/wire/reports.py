@@ -56,6 +56,8 @@ class TraceSpec(Wire):
     """The rail's fixed supply, by which its current follows from its power, and the reverse."""
     scope: Literal["supply", "module", "package"] | None = None
     """How much of the board the rail feeds."""
+    histogram: bool = False
+    """The trace has values with counts and no times: float64 events at time 0, each value followed by its count."""
 
 
 class Accepted(Wire):
