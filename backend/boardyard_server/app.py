@@ -25,6 +25,7 @@ from boardyard_server.events import endpoints as events
 from boardyard_server.events.relay import run_relay
 from boardyard_server.experiments import drafts, lists
 from boardyard_server.experiments import endpoints as experiments
+from boardyard_server.exports import endpoints as exports
 from boardyard_server.files import endpoints as files
 from boardyard_server.health import endpoints as health
 from boardyard_server.monitoring import endpoints as monitoring
@@ -110,6 +111,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         recordings,
         runs,
         experiments,
+        exports,
         queue,
         drafts,
         builds,

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from urllib.parse import quote
 
 import anyio.from_thread
 import anyio.to_thread
@@ -17,7 +16,7 @@ from boardyard_server.files.tables import StoredFile, WorkloadFile
 from boardyard_server.files.uploaders import note_upload
 from boardyard_server.runs.tables import Attempt, Run
 from boardyard_server.users.service import Kind
-from boardyard_server.web.binary import BINARY, BINARY_ANSWER, BINARY_BODY
+from boardyard_server.web.binary import BINARY, BINARY_ANSWER, BINARY_BODY, download_headers
 from boardyard_server.web.dependencies import TheBackend, TheCaller
 
 router = APIRouter(tags=["files"])
@@ -70,10 +69,5 @@ def download_file(sha256: Sha256, backend: TheBackend, caller: TheCaller) -> Str
 
 
 def attachment(backend: Backend, file: StoredFile, name: str) -> StreamingResponse:
-    """A user's file is always a download, and never a page of this origin."""
-    headers = {
-        "Content-Length": str(file.size),
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
-        "Content-Security-Policy": "sandbox; default-src 'none'",
-    }
+    headers = download_headers(name) | {"Content-Length": str(file.size)}
     return StreamingResponse(backend.blobs.stream(file.blob), media_type=BINARY, headers=headers)

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Mapping
 from typing import Any
+from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
@@ -13,11 +14,21 @@ BINARY_BODY = {"requestBody": {"required": True, "content": _CONTENT}}
 BINARY_ANSWER: dict[int | str, dict[str, Any]] = {200: {"content": _CONTENT}}
 
 
+def download_headers(name: str) -> dict[str, str]:
+    """What holds a user's text is always a download, and never a page of this origin."""
+    escaped = quote(name, safe="")
+    plain = f'filename="{name}"; ' if escaped == name else ""  # curl reads only this form
+    return {
+        "Content-Disposition": f"attachment; {plain}filename*=UTF-8''{escaped}",
+        "Content-Security-Policy": "sandbox; default-src 'none'",
+    }
+
+
 class ClosingResponse(StreamingResponse):
     """Closes its generator when the reader goes away, so that a connection that it holds is given back at once."""
 
-    def __init__(self, pieces: Generator[bytes], headers: Mapping[str, str]) -> None:
-        super().__init__(pieces, media_type=BINARY, headers=headers)
+    def __init__(self, pieces: Generator[bytes], headers: Mapping[str, str], media_type: str = BINARY) -> None:
+        super().__init__(pieces, media_type=media_type, headers=headers)
         self._pieces = pieces
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

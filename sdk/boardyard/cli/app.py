@@ -18,6 +18,7 @@ lazy from boardyard.documents.validation import did_you_mean
 _OWN = {
     "run": "boardyard.cli.submitting:run",
     "results": "boardyard.cli.experiments:results",
+    "export": "boardyard.cli.export:export",
     "logs": "boardyard.cli.runs:logs",
     "artifacts": "boardyard.cli.runs:artifacts",
     "experiments": "boardyard.cli.experiments:experiments",

@@ -1,7 +1,6 @@
 """`boardyard logs` and `artifacts`"""
 
 import hashlib
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +16,7 @@ from boardyard.cli.report import run_name
 from boardyard.cli.terminal import Column, bold, copy_log, printable, show, show_table, tell
 from boardyard.client.run import Run
 from boardyard.client.submission import Submission
+from boardyard.durable import replacing
 from boardyard.errors import BoardyardError, InputError
 from boardyard.wire.base import File, State
 from boardyard.wire.results import Progress
@@ -116,13 +116,10 @@ def _is_wanted(file: File, target: Path) -> bool:
 
 
 def _download(run: Run, file: File, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".boardyard-") as scratch:
-        draft, digest = Path(scratch, "draft"), hashlib.sha256()
-        with draft.open("wb") as output:
-            for block in run.artifact(file.path):
-                output.write(block)
-                digest.update(block)
+    digest = hashlib.sha256()
+    with replacing(target) as output:
+        for block in run.artifact(file.path):
+            output.write(block)
+            digest.update(block)
         if digest.hexdigest() != file.sha256:
             raise BoardyardError(f"{file.path} arrived damaged; try again")
-        draft.replace(target)

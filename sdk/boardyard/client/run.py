@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 from uuid import UUID
 
+from boardyard.client.exports import Exportable
 from boardyard.client.logs import read_log
 from boardyard.client.transport import LONG_POLL, Transport
 from boardyard.errors import NotFoundError
@@ -12,7 +13,7 @@ lazy from boardyard.wire.results import RunDetail
 lazy from boardyard.wire.traces import TraceInfo
 
 
-class Run:
+class Run(Exportable):
     def __init__(self, transport: Transport, run_id: UUID) -> None:
         self._transport, self._path = transport, f"/runs/{run_id}"
         self.id = str(run_id)

@@ -9,6 +9,7 @@ from uuid import UUID
 
 lazy import polars
 
+from boardyard.client.exports import Exportable
 from boardyard.client.logs import read_log
 from boardyard.client.pages import items
 from boardyard.client.transport import LONG_POLL, RESTART_SECONDS, Transport, patiently
@@ -22,7 +23,7 @@ _PAUSE = 0.1
 """Between two looks at a sweep that is under way, which would otherwise cost the lab two calls for each run."""
 
 
-class Submission:
+class Submission(Exportable):
     def __init__(self, transport: Transport, experiment_id: UUID) -> None:
         self._transport, self._path = transport, f"/experiments/{experiment_id}"
         self.id = str(experiment_id)

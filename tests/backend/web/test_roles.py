@@ -43,7 +43,9 @@ ALLOWED = {
     "GET /builtins": VIEWERS,
     "POST /drafts/check": MEMBERS,
     "POST /drafts/submit": MEMBERS,
+    "GET /experiments/{experiment_id}/export": VIEWERS,
     # Runs
+    "GET /runs/{run_id}/export": VIEWERS,
     "GET /runs/{run_id}": VIEWERS,
     "POST /runs/{run_id}/cancel": MEMBERS,
     "GET /runs/{run_id}/log": VIEWERS,

@@ -1,0 +1,1 @@
+"""Experiments and runs as files for other tools."""
