@@ -13,6 +13,7 @@ CONFIDENCE = 0.95
 FEWEST = 5
 """Values that an interval needs. Four all lie on one side of the true median one time in eight."""
 _FENCE = 1.5
+_INWARDS = 0.7
 _RANKS_TRIED = np.arange(-2, 3)
 
 
@@ -56,15 +57,17 @@ def describe(values: ArrayLike, groups: ArrayLike, count: int) -> Described:
         return np.where(below == above, below, below * (1 - share) + above * share)
 
     distinct, which = np.unique(sizes, return_inverse=True)
-    depth = median_depth(distinct)[which]
+    depth = _median_depth(distinct)[which]
     with np.errstate(all="ignore"):
         median, q1, q3 = at(last / 2), at(last / 4), at(last * 3 / 4)
         # Summed about the median, equal values have exactly their own value as their mean.
         mean = median + np.bincount(group, kept - median[group], count) / sizes
-        squares = np.bincount(group, (kept - mean[group]) ** 2, count)
-        deviation = np.where(sizes > 1, np.sqrt(squares / last), np.nan)
-        student = np.where(distinct >= FEWEST, special.stdtrit(distinct - 1, (1 + CONFIDENCE) / 2), np.nan)
-        margin = student[which] * deviation / np.sqrt(sizes)
+        off = kept - mean[group]
+        deviation = np.where(sizes > 1, np.sqrt(np.bincount(group, off * off, count) / last), np.nan)
+        cubes = np.bincount(group, off * off * off, count)
+        skew = np.nan_to_num(sizes * cubes / (last * (last - 1) * deviation**3), posinf=0, neginf=0)
+        plain = np.where(distinct >= FEWEST, student(distinct - 1.0), np.nan)[which]
+        below, above = (_lean(plain, side * skew, sizes) * deviation / np.sqrt(sizes) for side in (1, -1))
         reach = np.where(sizes >= FEWEST, _FENCE * (q3 - q1), np.nan)
         return Described(
             count=sizes,
@@ -72,8 +75,8 @@ def describe(values: ArrayLike, groups: ArrayLike, count: int) -> Described:
             low=at(depth, FEWEST),
             high=at(last - depth, FEWEST),
             mean=mean,
-            mean_low=mean - margin,
-            mean_high=mean + margin,
+            mean_low=mean - below,
+            mean_high=mean + above,
             deviation=deviation,
             q1=q1,
             q3=q3,
@@ -83,7 +86,22 @@ def describe(values: ArrayLike, groups: ArrayLike, count: int) -> Described:
         )
 
 
-def median_depth(sizes: Counts) -> Floats:
+def student(freedom: Floats) -> Floats:
+    """The standard errors that an interval reaches to each side."""
+    return np.asarray(special.stdtrit(freedom, (1 + CONFIDENCE) / 2))
+
+
+def _lean(plain: Floats, skew: Floats, sizes: Counts) -> Floats:
+    """Student's reach below the mean, corrected for skew as by Willink (2005).
+
+    An end moves inwards only part of the way: with heavy tails on both sides, a sample's skew is mostly chance.
+    """
+    a = skew / (6 * np.sqrt(sizes))
+    reach = np.where(np.abs(a) > 1e-9, (np.cbrt(1 + 6 * a * (plain - a)) - 1) / (2 * a), plain)
+    return np.where(reach < plain, plain + (reach - plain) * _INWARDS, reach)
+
+
+def _median_depth(sizes: Counts) -> Floats:
     """How far in from each end of sorted values the median's interval ends, as a rank from 0 with a fraction.
 
     The sign test gives whole ranks, whose coverage comes in steps. The fraction is Hettmansperger and Sheather's

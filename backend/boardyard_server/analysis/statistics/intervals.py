@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boardyard_server.analysis.statistics.groups import FEWEST, Described, Floats, describe
+from boardyard_server.analysis.statistics.groups import FEWEST, Counts, Described, Floats, describe, student
 
 __all__ = ["FEWEST", "Estimate", "difference", "differences", "mean", "median", "ratio", "ratios"]
 
+type Pairs = tuple[ArrayLike, ArrayLike]
 type Spans = tuple[Floats, Floats, Floats]
 """Values, and the low and high ends of their intervals. What is not known is NaN."""
+
+_FREEDOM = 1.5
+"""The width of a median's interval varies as a deviation with this many degrees of freedom times √n does."""
 
 
 @dataclass(frozen=True)
@@ -44,18 +48,18 @@ def difference(of: ArrayLike, over: ArrayLike) -> Estimate:
     return _first(differences(_alone(of), _alone(over)))
 
 
-def differences(of: Described, over: Described, pairs: tuple[ArrayLike, ArrayLike] | None = None) -> Spans:
+def differences(of: Described, over: Described, pairs: Pairs | None = None) -> Spans:
     """Of medians: group by group, or of the groups that `pairs` numbers on each side."""
-    (a, a_below, a_above), (b, b_below, b_above) = _sides(of, over, pairs)
+    (a, a_below, a_above), (b, b_below, b_above) = _sides(of, over, pairs, relative=False)
     return a - b, a - b - np.hypot(a_below, b_above), a - b + np.hypot(a_above, b_below)
 
 
-def ratios(of: Described, over: Described, pairs: tuple[ArrayLike, ArrayLike] | None = None) -> Spans:
+def ratios(of: Described, over: Described, pairs: Pairs | None = None) -> Spans:
     """As `differences`. The interval holds each r for which that of `of - r * over` holds 0, as Fieller's does.
 
     It has no ends if the interval of `over` holds 0.
     """
-    (a, a_below, a_above), (b, b_below, b_above) = _sides(of, over, pairs)
+    (a, a_below, a_above), (b, b_below, b_above) = _sides(of, over, pairs, relative=True)
     with np.errstate(all="ignore"):
         value = np.where(b != 0, a / b, np.nan)
         # In units of `over`, which is then 1 and so has a sign no more.
@@ -75,15 +79,27 @@ def _furthest(value: Floats, rise: Floats, shrink: Floats, grow: Floats) -> Floa
     return np.where(root == 0, value, end)
 
 
-def _sides(of: Described, over: Described, pairs: tuple[ArrayLike, ArrayLike] | None) -> tuple[Spans, Spans]:
-    """Each side's medians, and how far their intervals reach below and above them."""
+def _sides(of: Described, over: Described, pairs: Pairs | None, *, relative: bool) -> tuple[Spans, Spans]:
+    """Each side's medians, and how far they reach below and above them in an interval of the two together.
 
-    def side(one: Described, which: ArrayLike | None) -> Spans:
+    Two widths together are surer than each, so they reach less far than alone, as in Welch's test.
+    """
+
+    def side(one: Described, which: ArrayLike | None) -> tuple[Floats, Floats, Floats, Counts]:
         chosen = slice(None) if which is None else np.asarray(which, np.int64)
-        return one.median[chosen], (one.median - one.low)[chosen], (one.high - one.median)[chosen]
+        return one.median[chosen], (one.median - one.low)[chosen], (one.high - one.median)[chosen], one.count[chosen]
 
     first, second = pairs or (None, None)
-    return side(of, first), side(over, second)
+    (a, a_below, a_above, a_count), (b, b_below, b_above, b_count) = side(of, first), side(over, second)
+    with np.errstate(all="ignore"):
+        a_freedom, b_freedom = _FREEDOM * np.sqrt(a_count), _FREEDOM * np.sqrt(b_count)
+        a_alone, b_alone = student(a_freedom), student(b_freedom)
+        b_scale = np.abs(a / b) if relative else 1
+        odds = ((b_below + b_above) * b_scale / b_alone / ((a_below + a_above) / a_alone)) ** 2
+        share = np.nan_to_num(1 / (1 + odds), nan=1)
+        together = student(1 / (share**2 / a_freedom + (1 - share) ** 2 / b_freedom))
+        a_cut, b_cut = together / a_alone, together / b_alone
+    return (a, a_below * a_cut, a_above * a_cut), (b, b_below * b_cut, b_above * b_cut)
 
 
 def _alone(values: ArrayLike) -> Described:
