@@ -27,6 +27,13 @@ class LinedList(list[Any]):
         self.lines: list[int] = []
 
 
+def put(mapping: dict[str, Any], key: str, value: object) -> None:
+    """Add a key that was not written, and so has no line of its own."""
+    mapping[key] = value
+    if isinstance(mapping, LinedDict):
+        mapping.lines.setdefault(key, 1)
+
+
 @dataclass
 class Document:
     data: Any

@@ -37,7 +37,7 @@ class Grid:
         self.mistakes: list[tuple[Location, str]] = []
         self.idle: list[int] = []
         """The rules of `include` that add no point."""
-        self._params, self._boards = params, boards
+        self._params, self.boards = params, boards
         self._places = {
             name: {as_text(value): place for place, value in enumerate(axis)} for name, axis in params.items()
         }
@@ -57,10 +57,10 @@ class Grid:
         yield from self._included
 
     def _is_board(self, name: str) -> bool:
-        return name == BOARD and bool(self._boards)
+        return name == BOARD and bool(self.boards)
 
     def _less(self, exclude: Sequence[Rule]) -> Space:
-        sizes = [len(self._boards) or 1, *map(len, self._params.values())]
+        sizes = [len(self.boards) or 1, *map(len, self._params.values())]
         if self._only_included:
             if exclude:
                 self.mistakes.append((["exclude"], 'it matches nothing: it takes points from the grid of "params"'))
@@ -92,7 +92,7 @@ class Grid:
         if name == BOARD:
             message = 'the board is an axis only if "board" is a list'
         else:
-            advice = did_you_mean(name, self.names + [BOARD] * bool(self._boards))
+            advice = did_you_mean(name, self.names + [BOARD] * bool(self.boards))
             remedy = "; give every point the same keys" if self._only_included else '; add it to "params"'
             message = f"there is no parameter {quote(name)}{advice or remedy}"
         self.mistakes.append(([*where, name], message))
@@ -100,11 +100,11 @@ class Grid:
 
     def _lanes(self, where: Location, values: Sequence[ParamValue]) -> list[int]:
         """A value is a board's label, or else a tag that picks every board of the list that has it."""
-        labels, lanes = [board.label for board in self._boards], set[int]()
+        labels, lanes = [board.label for board in self.boards], set[int]()
         for text in map(as_text, values):
-            tagged = [lane for lane, board in enumerate(self._boards) if text in board.tags]
+            tagged = [lane for lane, board in enumerate(self.boards) if text in board.tags]
             if not (picked := [labels.index(text)] if text in labels else tagged):
-                tags = [tag for board in self._boards for tag in board.tags]
+                tags = [tag for board in self.boards for tag in board.tags]
                 advice = did_you_mean(text, labels + tags) or f"; the boards are {_listed(labels)}"
                 self.mistakes.append(([*where, BOARD], f"{quote(text)} matches nothing{advice}"))
                 break
@@ -137,7 +137,7 @@ class Grid:
     def _axes(self, where: Location, rule: Rule) -> tuple[Sequence[int], list[Sequence[ParamValue]]] | None:
         """What a rule of `include` leaves out is every board, or the one value that a parameter has."""
         before = len(self.mistakes)
-        lanes = self._lanes(where, rule[BOARD]) if self._boards and BOARD in rule else range(len(self._boards) or 1)
+        lanes = self._lanes(where, rule[BOARD]) if self.boards and BOARD in rule else range(len(self.boards) or 1)
         for name in rule:
             if not self._is_board(name):
                 self._known(where, name)

@@ -15,12 +15,13 @@ from boardyard.errors import InputError
 from boardyard.experiment.fields import MOST_FILES
 from boardyard.experiment.grid import as_text
 from boardyard.experiment.model import Experiment
+from boardyard.experiment.repeats import USUAL_MAX
 from boardyard.limits import Limits
 from boardyard.wire.base import File
 lazy from boardyard.documents.yaml_reader import read_yaml
 
 DEFAULT_LIMITS = Limits()
-_NOT_SUPPORTED = {key: f'this release does not support "{key}"; remove it' for key in ("checks", "plots")}
+_NOT_SUPPORTED = {key: f'this release does not support "{key}"; remove it' for key in ("plots",)}
 _BYTES_FOR_A_FILE = 320  # its hash, its size, the keys and a path of 180 bytes
 _GRID_GROWTH = 100  # each run stores its own values, which may multiply an experiment's size by this much
 
@@ -85,7 +86,9 @@ def _points_written(document: Document) -> int:
 
 
 def _count_runs(document: Document, points: int, limits: Limits) -> None:
-    repeat, warmup = _whole(document.get("repeat"), 1), _whole(document.get("warmup"), 0)
+    written = document.get("repeat")
+    most = written.get("max", USUAL_MAX) if isinstance(written, dict) else written
+    repeat, warmup = _whole(most, 1), _whole(document.get("warmup"), 0)
     if (runs := points * (passes := repeat + warmup)) > limits.runs:
         each = f"{passes:,}, with the warm-up" if warmup else f"{passes:,}"
         count = f"{runs:,} runs ({points:,} points × {each})" if runs < 10**15 else "over 10^15 runs"
@@ -102,7 +105,7 @@ def _whole(written: Any, least: int) -> int:
 
 def _params_exceed(experiment: Experiment, most: int) -> bool:
     """Points are looked at only if they would take too much with the longest value of every parameter."""
-    room, longest = most / (experiment.warmup + experiment.repeat), dict[str, int]()
+    room, longest = most / (experiment.warmup + experiment.most_repeats), dict[str, int]()
     for axes in (experiment.params, *experiment.include):
         for name, values in axes.items():
             longest[name] = max(longest.get(name, 0), len(name) + max(len(as_text(value)) for value in values))

@@ -20,10 +20,13 @@ from pydantic_core import PydanticKnownError
 from boardyard.documents.tree import Bare, Location, quote
 from boardyard.documents.validation import describe
 from boardyard.experiment import firmware
+from boardyard.experiment.cases import mistakes_in
+from boardyard.experiment.checks import Checks
 from boardyard.experiment.cooling import Cooldown, Temperature
 from boardyard.experiment.fields import NULLABLE, Count, Hertz, Label, Seconds, Section, refuse
 from boardyard.experiment.grid import BOARD, Grid
 from boardyard.experiment.regions import Region
+from boardyard.experiment.repeats import Repeat, Until
 from boardyard.experiment.roles import MOST_ROLES, Board, Boards, Role, RoleName, each_once, variable_of
 from boardyard.experiment.rules import Params, Rules
 from boardyard.experiment.workload import Workload
@@ -79,8 +82,8 @@ class Experiment(Section):
     """Each rule takes from the grid the points that have these values, such as {level: 9, board: pi}."""
     include: Rules = Field(default=[])
     """Each rule adds a point to the grid, and gives its values."""
-    repeat: Count = Field(default=1, ge=1, le=1_000_000_000)
-    """How many runs each point of the grid gets."""
+    repeat: Repeat = 1
+    """How many runs each point of the grid gets. {until: 2%, max: 50} repeats until the interval is that tight."""
     warmup: Count = Field(default=0, ge=0, le=1_000_000_000)
     """How many more runs each point gets first. They are marked, and left out of medians and tables."""
     seed: Annotated[Annotated[Count, Field(ge=0, lt=2**53)] | None, NULLABLE] = None
@@ -111,6 +114,8 @@ class Experiment(Section):
         BeforeValidator(_switch, json_schema_input_type=bool | Literal["on", "off", "yes", "no"] | Power),
     ] = Power()
     """false turns the board's meter off."""
+    checks: Checks = Field(default=[])
+    """Bounds on the figures. A check that does not pass is exit status 1."""
 
     @field_validator("board")
     @classmethod
@@ -132,6 +137,11 @@ class Experiment(Section):
         refuse([*self.grid.mistakes, *self._roles_at_odds(), *self._keys_at_odds(), *self._regions_at_odds()])
         return self
 
+    @model_validator(mode="after")
+    def _checks_fit_the_grid(self) -> Self:
+        refuse([*mistakes_in(self.checks, self.grid)])
+        return self
+
     @property
     def board_axis(self) -> list[Board]:
         """Empty unless `board` is a list."""
@@ -142,8 +152,17 @@ class Experiment(Section):
         return Grid(self.params, self.board_axis, self.include, self.exclude)
 
     @property
+    def fewest_repeats(self) -> int:
+        return self.repeat.min if isinstance(self.repeat, Until) else self.repeat
+
+    @property
+    def most_repeats(self) -> int:
+        return self.repeat.max if isinstance(self.repeat, Until) else self.repeat
+
+    @property
     def run_count(self) -> int:
-        return self.grid.count * (self.warmup + self.repeat)
+        """At its submission. Adaptive repeats add more."""
+        return self.grid.count * (self.warmup + self.fewest_repeats)
 
     def parts(self, lane: int = 0) -> dict[str, Role]:
         """The roles, each with the board that it has in this lane. A plain experiment has the one role ""."""

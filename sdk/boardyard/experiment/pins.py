@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 
-from boardyard.documents.tree import Document, LinedDict, quote
+from boardyard.documents.tree import Document, put, quote
 from boardyard.documents.validation import did_you_mean
 from boardyard.errors import InputError, Problem
 from boardyard.experiment.fields import param_name, param_value
 from boardyard.experiment.files import Found, find
 from boardyard.experiment.model import Experiment
 from boardyard.experiment.narrowing import sound_grid
+from boardyard.experiment.pinned_checks import narrow_checks, points_for_checks
 from boardyard.experiment.roles import MOST_ROLES
 from boardyard.wire.base import ParamValue
 lazy from boardyard.building import manifest, sources
@@ -25,7 +26,7 @@ def apply_pins(document: Document, pins: Pins) -> list[Found]:
     if not pins or not isinstance(document.data, dict):
         return []
     if "params" not in document.data:
-        _put(document.data, "params", {})
+        put(document.data, "params", {})
     if not isinstance(params := document.data["params"], dict):
         return []
     rules = [key for key in ("include", "exclude") if document.data.get(key)]
@@ -33,6 +34,7 @@ def apply_pins(document: Document, pins: Pins) -> list[Found]:
     if rules and not keys:
         return []
     known, sent = keys.grid().names if keys else list(params), []
+    before = points_for_checks(document.data)
     for key, written in pins.items():
         try:
             if param_name(key) not in known and not _mentioned(key, document):
@@ -42,10 +44,11 @@ def apply_pins(document: Document, pins: Pins) -> list[Found]:
                 keys.pin(key, param_value(value))
                 document.data.update({name: getattr(keys, name) for name in rules})
             if not keys or keys.params:
-                _put(params, key, [param_value(value)])
+                put(params, key, [param_value(value)])
             sent += files
         except ValueError as error:
             document.problems.append(Problem(f"--set {quote(key)[1:-1]}: {error}"))
+    narrow_checks(document.data, before, pins)
     return sent
 
 
@@ -53,12 +56,6 @@ def roles_written(document: Document) -> list[str]:
     """Before the model has been made. "" is the one role of a plain experiment."""
     roles = document.get("roles")
     return [*map(str, roles)][:MOST_ROLES] if isinstance(roles, dict) and roles else [""]
-
-
-def _put(mapping: dict[str, object], key: str, value: object) -> None:
-    mapping[key] = value
-    if isinstance(mapping, LinedDict):
-        mapping.lines.setdefault(key, 1)
 
 
 def _value_and_files(key: str, value: ParamValue | PurePath) -> tuple[ParamValue, list[Found]]:

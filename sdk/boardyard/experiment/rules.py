@@ -53,4 +53,11 @@ _Rule = Annotated[
     BeforeValidator(_board_by_label),
     BeforeValidator(_count_before_looking_at_each),
 ]
+Selection = Annotated[
+    dict[ParamName, Axis],
+    Field(json_schema_extra=_describe_rule),
+    BeforeValidator(_board_by_label),
+    BeforeValidator(_count_before_looking_at_each),
+]
+"""A rule that may be empty, and then picks every point."""
 Rules = Annotated[list[_Rule], Field(max_length=_MOST_RULES)]

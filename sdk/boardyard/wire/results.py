@@ -1,12 +1,13 @@
 """The results document. Values are in SI base form; a missing or non-finite one is null."""
 
 from datetime import datetime
-from typing import Literal
 from uuid import UUID
 
 from boardyard.architectures import Architecture
 from boardyard.sources import Source
 from boardyard.wire.base import File, ParamValue, State, Wire
+from boardyard.wire.checks import CheckResult as CheckResult  # noqa: PLC0414
+from boardyard.wire.checks import PointAtMax, SkippedCheck
 from boardyard.wire.queue import Waiting
 
 THROTTLED = "throttled"
@@ -106,19 +107,20 @@ class RunResult(Wire):
         return self.conditions.get(THROTTLED) is True
 
 
-class CheckResult(Wire):
-    name: str
-    value: float | None
-    interval: tuple[float, float] | None
-    verdict: Literal["passed", "failed", "unsure"]
-
-
 class Results(Wire):
     id: UUID
     name: str
     state: State
     runs: list[RunResult]
     checks: list[CheckResult]
+    skipped_checks: list[SkippedCheck] = []
+    at_max: list[PointAtMax] = []
+    """With `repeat: {until: ...}`, the points that reached `max` first."""
+
+    @property
+    def passed(self) -> bool:
+        """All runs and all checks did. `state` is that of the runs alone."""
+        return self.state is State.PASSED and all(check.verdict == "passed" for check in self.checks)
 
 
 class Progress(Wire):
