@@ -20,18 +20,20 @@ from pydantic_core import PydanticKnownError
 from boardyard.documents.tree import Bare, Location, quote
 from boardyard.documents.validation import describe
 from boardyard.experiment import firmware
+from boardyard.experiment.battery import Battery
 from boardyard.experiment.cases import mistakes_in
 from boardyard.experiment.checks import Checks
 from boardyard.experiment.cooling import Cooldown, Temperature
 from boardyard.experiment.fields import NULLABLE, Count, Hertz, Label, Seconds, Section, refuse
 from boardyard.experiment.grid import BOARD, Grid
+from boardyard.experiment.plots import Plots, plot_mistakes
 from boardyard.experiment.regions import Region
 from boardyard.experiment.repeats import Repeat, Until
 from boardyard.experiment.roles import MOST_ROLES, Board, Boards, Role, RoleName, each_once, variable_of
 from boardyard.experiment.rules import Params, Rules
 from boardyard.experiment.workload import Workload
 
-_MOST_REGIONS = 100
+_MOST_REGIONS = _MOST_LABELS = 100
 
 
 def key_of(role: str, *keys: str | int) -> list[str | int]:
@@ -68,6 +70,8 @@ class Experiment(Section):
 
     name: Label
     """What lists and pages call the experiment."""
+    labels: dict[Label, Label] = Field(default={}, max_length=_MOST_LABELS)
+    """What tells it from the others of its name in a history, such as {commit: 3f2a1c}."""
     board: Boards = Board()
     """Which boards may take the runs. A list makes the board an axis of the grid."""
     roles: dict[RoleName, Role] = Field(
@@ -106,6 +110,8 @@ class Experiment(Section):
     """The command or firmware is ended after this time, however silent it is, and has passed."""
     idle: Annotated[Seconds | None, NULLABLE] = None
     """How long to measure a baseline between setup and run. Its figures are those of the region idle."""
+    battery: Annotated[Battery | None, NULLABLE] = None
+    """A capacity, such as 2000mAh, 2000mAh at 3.7V or 7.4Wh. Summaries, checks and plots then know battery_life."""
     regions: dict[Label, Region] = Field(default={}, max_length=_MOST_REGIONS)
     """Regions by time or by a digital input of the meter, by their names."""
     power: Annotated[
@@ -116,6 +122,8 @@ class Experiment(Section):
     """false turns the board's meter off."""
     checks: Checks = Field(default=[])
     """Bounds on the figures. A check that does not pass is exit status 1."""
+    plots: Plots = Field(default=[])
+    """Pictures of the results. Without any, the lab chooses some."""
 
     @field_validator("board")
     @classmethod
@@ -138,8 +146,8 @@ class Experiment(Section):
         return self
 
     @model_validator(mode="after")
-    def _checks_fit_the_grid(self) -> Self:
-        refuse([*mistakes_in(self.checks, self.grid)])
+    def _checks_and_plots_fit_the_grid(self) -> Self:
+        refuse([*mistakes_in(self.checks, self.grid), *plot_mistakes(self.plots, self.grid)])
         return self
 
     @property
@@ -221,6 +229,8 @@ class Experiment(Section):
             yield ["idle"], "firmware has no idle time before it starts; give its quiet time as a region"
         elif self.idle and not self.power:
             yield ["idle"], 'a baseline needs the meter, which "power: false" turns off'
+        if self.battery and not self.power:
+            yield ["battery"], 'a battery\'s life needs the meter, which "power: false" turns off'
 
     def _regions_at_odds(self) -> Iterator[tuple[Location, str]]:
         ends = [(self.lasts(workload) or self.timeout, self.lasts(workload)) for workload in self.workloads.values()]
