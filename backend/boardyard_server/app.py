@@ -15,6 +15,7 @@ from boardyard.experiment.schema import json_schema
 from boardyard.limits import Limits
 from boardyard.wire.lab import ErrorBody, Health
 from boardyard.wire.reports import MAX_BATCH_BYTES
+from boardyard_server.analysis.tail import endpoints as tail
 from boardyard_server.backend import Backend
 from boardyard_server.boards import endpoints as boards
 from boardyard_server.builds import endpoints as builds
@@ -29,6 +30,7 @@ from boardyard_server.exports import endpoints as exports
 from boardyard_server.files import endpoints as files
 from boardyard_server.health import endpoints as health
 from boardyard_server.monitoring import endpoints as monitoring
+from boardyard_server.reruns import endpoints as reruns
 from boardyard_server.reservations import endpoints as reservations
 from boardyard_server.runs import endpoints as runs
 from boardyard_server.runs import recordings
@@ -108,9 +110,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     subjects = (
         traces,
+        tail,
         recordings,
         runs,
         experiments,
+        reruns,
         exports,
         queue,
         drafts,

@@ -19,6 +19,7 @@ _OWN = {
     "run": "boardyard.cli.submitting:run",
     "results": "boardyard.cli.experiments:results",
     "export": "boardyard.cli.export:export",
+    "tail": "boardyard.cli.tail:tail",
     "logs": "boardyard.cli.runs:logs",
     "artifacts": "boardyard.cli.runs:artifacts",
     "experiments": "boardyard.cli.experiments:experiments",

@@ -4,14 +4,13 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
-from uuid import UUID
 
 import typer
 
 from boardyard import connect
-from boardyard.cli.arguments import AnyId, AsJson, look_up, parse_id, show_json
+from boardyard.cli.arguments import AnyId, AsJson, OneRun, look_up, one_run, show_json
 from boardyard.cli.builds import BuildLogs
-from boardyard.cli.figures import counted, with_prefix
+from boardyard.cli.figures import with_prefix
 from boardyard.cli.report import run_name
 from boardyard.cli.terminal import Column, bold, copy_log, printable, show, show_table, tell
 from boardyard.client.run import Run
@@ -73,10 +72,7 @@ def _show_builds(submission: Submission, *, follow: bool) -> bool:
 
 
 def artifacts(
-    id: Annotated[
-        UUID,
-        typer.Argument(metavar="RUN", parser=parse_id, help="A run's id, or that of an experiment with one run."),
-    ],
+    id: OneRun,
     to: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Download them into this folder.")
     ] = None,
@@ -84,14 +80,7 @@ def artifacts(
 ) -> None:
     """List or download the files that a run left in artifacts/."""
     with connect() as lab:
-        found = look_up(lab, id)
-        if isinstance(found, Progress):
-            if found.total != 1:
-                raise InputError(
-                    f"{id} is an experiment with {counted(found.total, 'run')}; "
-                    "name one of them (`boardyard results --json` has their ids)"
-                )
-            found = lab.run(lab.experiment(id).results().runs[0].id).detail()
+        found = one_run(lab, id)
         if to is not None:
             for file in [file for file in found.artifacts if _is_wanted(file, to / file.path)]:
                 _download(lab.run(found.id), file, to / file.path)

@@ -14,6 +14,7 @@ from boardyard.errors import UnreachableError
 from boardyard.sources import Source
 from boardyard.traces.chunk import MAX_CLOCK, Array, Chunk, Grid, Times, clock_at, decode
 from boardyard.wire.traces import IntegralBody, TraceInfo
+lazy from boardyard.wire.tail import Method, Tail
 
 _LENGTH = struct.Struct("<I")
 
@@ -136,6 +137,24 @@ class Trace:
     def quantiles(self, shares: Sequence[float]) -> Array:
         """Of the whole trace, such as 0.99999 for p99.999: by nearest rank, within 0.05% of the true value."""
         return np.array(self._get("quantiles", q=list(shares))["values"], np.float64)
+
+    def tail(
+        self,
+        return_period: float | str,
+        *,
+        threshold: float | str | None = None,
+        method: Method | None = None,
+        block: int | str | None = None,
+        decluster: int | None = None,
+        resolution: float | str | None = None,
+        plots: bool = False,
+    ) -> Tail:
+        """The level that is exceeded once in so many samples, or in a time such as "1h".
+
+        Values are in SI base form, or text with a unit. What is left out is chosen from the data.
+        """
+        asked = {"threshold": threshold, "block": block, "decluster": decluster, "resolution": resolution}
+        return Tail.model_validate(self._get("tail", return_period=return_period, method=method, plots=plots, **asked))
 
 
 def _frames(pieces: Iterable[bytes]) -> Iterator[bytes]:
