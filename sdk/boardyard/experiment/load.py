@@ -21,7 +21,6 @@ from boardyard.wire.base import File
 lazy from boardyard.documents.yaml_reader import read_yaml
 
 DEFAULT_LIMITS = Limits()
-_NOT_SUPPORTED = {key: f'this release does not support "{key}"; remove it' for key in ("plots",)}
 _BYTES_FOR_A_FILE = 320  # its hash, its size, the keys and a path of 180 bytes
 _GRID_GROWTH = 100  # each run stores its own values, which may multiply an experiment's size by this much
 
@@ -67,7 +66,7 @@ def mapping_document(data: Mapping[str, Any] | Experiment, limits: Limits) -> Do
 def from_document(document: Document, limits: Limits) -> Experiment:
     if not (document.get("exclude") or document.get("include")):
         _count_runs(document, _points_written(document), limits)
-    experiment = validate(document, Experiment, _NOT_SUPPORTED)
+    experiment = validate(document, Experiment)
     _count_runs(document, experiment.grid.count, limits)
     if not document.problems and _params_exceed(experiment, most := _GRID_GROWTH * limits.experiment_bytes):
         message = f"the parameters of all runs come to more than the limit of {most:,} bytes"

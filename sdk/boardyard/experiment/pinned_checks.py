@@ -15,14 +15,14 @@ _MOST_POINTS = 1_000_000
 
 
 def points_for_checks(data: Mapping[str, Any]) -> Points | None:
-    """None if there are no checks, or if the grid has a mistake."""
-    keys = sound_grid(data) if data.get("checks") else None
+    """None if there are no checks or plots, or if the grid has a mistake."""
+    keys = sound_grid(data) if data.get("checks") or data.get("plots") else None
     return Points(grid) if keys and (grid := keys.grid()).count <= _MOST_POINTS else None
 
 
 def narrow_checks(data: Mapping[str, Any], before: Points | None, pinned: Collection[str]) -> None:
     """`data` has the pins already. A check that had a mistake without them keeps it."""
-    if before is None or not isinstance(data["checks"], list) or (after := points_for_checks(data)) is None:
+    if before is None or not isinstance(data.get("checks"), list) or (after := points_for_checks(data)) is None:
         return
     for written in data["checks"][:100]:
         try:

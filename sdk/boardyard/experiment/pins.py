@@ -13,6 +13,7 @@ from boardyard.experiment.files import Found, find
 from boardyard.experiment.model import Experiment
 from boardyard.experiment.narrowing import sound_grid
 from boardyard.experiment.pinned_checks import narrow_checks, points_for_checks
+from boardyard.experiment.plots import narrow_plots
 from boardyard.experiment.roles import MOST_ROLES
 from boardyard.wire.base import ParamValue
 lazy from boardyard.building import manifest, sources
@@ -49,6 +50,7 @@ def apply_pins(document: Document, pins: Pins) -> list[Found]:
         except ValueError as error:
             document.problems.append(Problem(f"--set {quote(key)[1:-1]}: {error}"))
     narrow_checks(document.data, before, pins)
+    narrow_plots(document.data, before, points_for_checks(document.data), pins)
     return sent
 
 

@@ -120,7 +120,6 @@ def test_json_round_trip(value, seconds):
         ("zzz: 3", "the keys here are name, board, roles, workload, params, exclude, include, repeat, warmup,"),
         ("setup: x", 'it belongs under "workload"'),
         ("board: {repeat: 2}", "it belongs at the top level"),
-        *((f"{key}: x", f'does not support "{key}"') for key in ("checks", "plots")),
         ("board: virtual", "choose boards by their tags"),
         ("board: {tags: virtual}", "board.tags must be a list"),
         ("board: {tags: ['']}", "is empty"),
