@@ -29,6 +29,7 @@ from boardyard_server.experiments import endpoints as experiments
 from boardyard_server.exports import endpoints as exports
 from boardyard_server.files import endpoints as files
 from boardyard_server.health import endpoints as health
+from boardyard_server.imports import endpoints as imports
 from boardyard_server.monitoring import endpoints as monitoring
 from boardyard_server.reruns import endpoints as reruns
 from boardyard_server.reservations import endpoints as reservations
@@ -89,7 +90,9 @@ async def _lifespan(_: FastAPI, settings: Settings | None) -> AsyncIterator[dict
 def _most_body_bytes(path: str, limits: Limits) -> int:
     if path == f"{API}/files":
         return max(limits.workload_bytes, limits.artifact_bytes)
-    if path.startswith(f"{API}/recordings/"):
+    if path == f"{API}/imports":
+        return limits.import_bytes
+    if path.startswith((f"{API}/recordings/", f"{API}/imports/")):
         return MAX_BATCH_BYTES
     if path.startswith((f"{API}/experiments", f"{API}/schedules", f"{API}/drafts/", f"{API}/files/")):
         return max_json_bytes(limits)
@@ -112,6 +115,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         traces,
         tail,
         recordings,
+        imports,
         runs,
         experiments,
         reruns,

@@ -49,7 +49,7 @@ def ask_for(backend: Backend, db: Session, experiment_id: UUID, architecture: Ar
     if state := states_for(db, experiment_id, role).get(architecture):
         return state
     key = _use(db, experiment_id, role) | {"architecture": architecture.value}
-    if (build := db.scalar(select(Build).filter_by(**key).where(~_FAILED))) is None:
+    if (build := db.scalar(select(Build).filter_by(**key).where(Build.cached, ~_FAILED))) is None:
         db.add(build := Build(**key))
         event.listen(db, "after_commit", lambda _: backend.tasks.send(Task.BUILD))
     build.wanted_at = func.now()
@@ -94,7 +94,7 @@ def unfinished(backend: Backend) -> list[UUID]:
 def collect_builds(backend: Backend) -> None:
     """A build stays while an experiment has it. After that, one that passed is a cache for a while."""
     unused = ~exists().where(ExperimentBuild.build_id == Build.id)
-    stale = or_(_FAILED, Build.wanted_at < func.now() - _KEPT_UNUSED)
+    stale = or_(_FAILED, ~Build.cached, Build.wanted_at < func.now() - _KEPT_UNUSED)
     with backend.transaction() as db:
         take_lock(db, Lock.SCHEDULE)
         db.execute(delete(Build).where(Build.finished_at.is_not(None), stale, unused))

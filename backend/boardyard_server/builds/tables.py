@@ -20,6 +20,8 @@ class Build(Base):
     workload: Mapped[str]
     content_hash: Mapped[str]
     architecture: Mapped[str]
+    cached: Mapped[bool] = mapped_column(server_default="true")
+    """False for one that came in a crate, which only that experiment and its reruns get."""
     state: Mapped[State] = mapped_column(default=State.QUEUED)
     reason: Mapped[str | None]
     tries: Mapped[int] = mapped_column(default=0)

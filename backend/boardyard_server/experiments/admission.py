@@ -1,6 +1,6 @@
 """What the lab makes of an experiment before it takes it: which boards it needs, and whether there are any."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,14 +30,27 @@ class Admitted:
     uses: dict[str, Use]
 
 
-def admit(db: Session, experiment: Experiment, limits: Limits) -> Admitted:
-    """Refuses one that the boards of the lab, online or not, could never take."""
+@dataclass(frozen=True)
+class Built:
+    """A built-in workload as an earlier experiment had it, whatever has become of its folder since."""
+
+    use: Use
+    targets: frozenset[Architecture]
+    tags: Mapping[int, frozenset[str]]
+    """By lane. They include those that its manifest asked for."""
+
+
+def admit(db: Session, experiment: Experiment, limits: Limits, built: Mapping[str, Built] | None = None) -> Admitted:
+    """Refuses one that the boards of the lab, online or not, could never take. `built` is by role."""
     boards, uses = list(read_fleet(db).boards.values()), {}
     used = sorted({point.lane for point in experiment.grid}) if experiment.board_axis else [0]
     lanes: dict[int, dict[str, Needs]] = {lane: {} for lane in used}
     for role, workload in experiment.workloads.items():
         if workload.use is None:
             needs = [_needs(experiment, lane, role, frozenset(Architecture), boards) for lane in used]
+        elif built:
+            kept, uses[role] = built[role], built[role].use
+            needs = [_needs(experiment, lane, role, kept.targets, boards, kept.tags.get(lane, ())) for lane in used]
         else:
             built_in = manifest.workloads()
             if (folder := built_in.get(workload.use)) is None:
@@ -104,13 +117,18 @@ def _completed(experiment: Experiment, role: str, default: dict[str, str], limit
 
 
 def _needs(
-    experiment: Experiment, lane: int, role: str, targets: frozenset[Architecture], boards: list[Candidate]
+    experiment: Experiment,
+    lane: int,
+    role: str,
+    targets: frozenset[Architecture],
+    boards: list[Candidate],
+    more_tags: Iterable[str] = (),
 ) -> Needs:
     part = experiment.parts(lane)[role]
     if not (architectures := targets & (part.workload.architectures or targets)):
         raise _refusal(role, f"it builds for {', '.join(sorted(targets))}, and the files are for none of these")
     needs = Needs(
-        tags=frozenset(part.board.tags),
+        tags=frozenset(part.board.tags).union(more_tags),
         firmware=part.workload.firmware is not None,
         architectures=architectures,
         snapshots=bool(part.board.snapshot or part.board.save_snapshot),

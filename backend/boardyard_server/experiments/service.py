@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from uuid import UUID, uuid4
 
@@ -20,8 +20,9 @@ from boardyard_server.audit.service import record
 from boardyard_server.backend import Backend
 from boardyard_server.chains import service as chains
 from boardyard_server.changes import topics
+from boardyard_server.crates.tables import Crate
 from boardyard_server.database.engine import binary_cursor
-from boardyard_server.experiments.admission import Admitted, admit, problem_of
+from boardyard_server.experiments.admission import Admitted, Built, admit, problem_of
 from boardyard_server.experiments.tables import Experiment, Lane
 from boardyard_server.experiments.terms import terms_of
 from boardyard_server.files import service as files
@@ -48,21 +49,32 @@ def submit(backend: Backend, experiment: model.Experiment, caller: Caller) -> UU
     return experiment_id
 
 
-def vet(backend: Backend, db: Session, experiment: model.Experiment) -> tuple[Admitted, list[str]]:
+def vet(
+    backend: Backend, db: Session, experiment: model.Experiment, built: Mapping[str, Built] | None = None
+) -> tuple[Admitted, list[str]]:
     """Refuses what the lab cannot take. The hashes are of its files, which the caller's rows must now keep."""
-    admitted = admit(db, experiment, backend.settings.limits)
+    admitted = admit(db, experiment, backend.settings.limits, built)
     hashes = _use_files(backend, db, [entry for one in experiment.workloads.values() for entry in one.files])
     _check_images(experiment)
     chains.check_room_for_inputs(experiment)
     return admitted, hashes
 
 
-def submit_within(backend: Backend, db: Session, experiment: model.Experiment, owner: UUID) -> UUID:
+def submit_within(
+    backend: Backend,
+    db: Session,
+    experiment: model.Experiment,
+    owner: UUID,
+    built: Mapping[str, Built] | None = None,
+    *,
+    has_inputs: bool = False,
+) -> UUID:
+    """A rerun gives its original's `built`. With `has_inputs`, the caller adds what `after` would wait for."""
     backend.need_room(blobs=False)
     experiment_id = uuid4()
     seed = secrets.randbelow(_SEEDS) if experiment.seed is None else experiment.seed
     experiment = experiment.model_copy(update={"seed": seed})
-    admitted, hashes = vet(backend, db, experiment)
+    admitted, hashes = vet(backend, db, experiment, built)
     db.add(
         Experiment(
             id=experiment_id,
@@ -81,7 +93,7 @@ def submit_within(backend: Backend, db: Session, experiment: model.Experiment, o
     _queue_runs(db, experiment_id, experiment, seed)
     if hashes:
         db.execute(insert(WorkloadFile), [{"experiment_id": experiment_id, "sha256": one} for one in hashes])
-    if experiment.after:
+    if experiment.after and not has_inputs:
         chains.hold(db, experiment_id, experiment.after, owner)
     topics.announce(db, topics.SCHEDULE, topics.EXPERIMENTS)
     return experiment_id
@@ -176,7 +188,10 @@ def delete_experiment(backend: Backend, experiment_id: UUID, caller: Caller | No
 
 def delete_expired(backend: Backend) -> None:
     if days := backend.settings.retention_days:
+        since = func.now() - timedelta(days)
+        arrived_later = select(Crate.experiment_id).where(Crate.imported_at >= since)
+        expired = select(Experiment.id).where(Experiment.finished_at < since, Experiment.id.not_in(arrived_later))
         with backend.snapshot() as db:
-            old = db.scalars(select(Experiment.id).where(Experiment.finished_at < func.now() - timedelta(days))).all()
+            old = db.scalars(expired).all()
         for experiment_id in old:
             delete_experiment(backend, experiment_id)

@@ -65,6 +65,13 @@ ALLOWED = {
     "POST /recordings/{attempt_id}/traces": MEMBERS,
     "POST /recordings/{attempt_id}/samples": MEMBERS,
     "POST /recordings/{attempt_id}/finish": MEMBERS,
+    "POST /imports": MEMBERS,
+    "POST /imports/staged": MEMBERS,
+    "GET /imports/{import_id}": VIEWERS,
+    "POST /imports/{import_id}/reports": MEMBERS,
+    "POST /imports/{import_id}/commit": MEMBERS,
+    "DELETE /imports/{import_id}": MEMBERS,
+    "GET /runs/{run_id}/trace/bins": VIEWERS,
     # Files
     "POST /files": MEMBERS | AGENT,
     "POST /files/missing": MEMBERS,

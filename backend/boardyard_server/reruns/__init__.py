@@ -1,0 +1,1 @@
+"""Running an experiment again with the same bytes, order and seed, and what was different all the same."""
