@@ -21,6 +21,7 @@ class Task(StrEnum):
     SETTLE = "settle"
     MERGE = "merge"
     BUILD = "build"
+    IMPORT = "import"
     COLLECT = "collect"
     SWEEP = "sweep"
     DELIVER = "deliver"

@@ -12,6 +12,8 @@ from boardyard_server.events.log import forget_old
 from boardyard_server.events.relay import relay
 from boardyard_server.experiments.service import delete_expired
 from boardyard_server.files.service import collect_files
+from boardyard_server.imports.staging import collect_imports
+from boardyard_server.imports.uploads import any_unread, read_uploads
 from boardyard_server.runs.settling import overdue, settle, with_many_samples
 from boardyard_server.schedules.turns import any_turn_due, take_due_turns
 from boardyard_server.settings import Settings
@@ -52,6 +54,11 @@ def build() -> None:
     build_waiting(backend)
 
 
+@app.task(name=Task.IMPORT.value)
+def import_uploads() -> None:
+    read_uploads(backend)
+
+
 @app.task(name=Task.DELIVER.value)
 def deliver() -> None:
     deliver_due(backend)
@@ -68,6 +75,8 @@ def sweep() -> None:
         settle_attempts.delay(*map(str, some))
     if unfinished(backend):
         build.delay()
+    if any_unread(backend):
+        import_uploads.delay()
     if any_turn_due(backend):
         submit_timed.delay()
     relay(backend)
@@ -79,6 +88,7 @@ def sweep() -> None:
 def collect() -> None:
     delete_expired(backend)
     collect_builds(backend)
+    collect_imports(backend)
     with backend.transaction() as db:
         collect_tokens(db)
         collect_keys(db)

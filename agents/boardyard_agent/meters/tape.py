@@ -1,5 +1,6 @@
 """A recorded file in memory, as endless loops of samples."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from boardyard.traces.chunk import Array, Chunk, Grid, Times, join
 from boardyard.wire.reports import TraceSpec
 
 MAX_BYTES = 128_000_000
+_PLAYED = ("W", "A", "V")
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,18 @@ class Tape:
 def load(path: Path) -> Tape:
     """Every meter that plays a file gets the same arrays."""
     measurement = read(path)
-    parts: dict[str, list[Chunk]] = {spec.name: [] for spec in measurement.traces}
+    parts: dict[str, list[Chunk]] = defaultdict(list)
     size = 0
     for name, chunk in measurement.chunks:
         parts[name].append(chunk)
         size += chunk.codes.nbytes + (0 if isinstance(chunk.when, Grid) else chunk.when.nbytes)
         if size > MAX_BYTES:
             raise InputError(f"{path}: a replayed file may hold {MAX_BYTES:,} bytes of samples; use a part of it")
-    return Tape([_track(path, spec, join(parts.pop(spec.name))) for spec in measurement.traces], measurement.notes)
+    played = [spec for spec in measurement.traces if spec.unit in _PLAYED and not spec.region and parts[spec.name]]
+    if not played:
+        raise InputError(f"{path}: it holds no power, current or voltage")
+    notes = [*(f"Assumed: {assumption}" for assumption in measurement.assumed), *measurement.notes]
+    return Tape([_track(path, spec, join(parts.pop(spec.name))) for spec in played], notes)
 
 
 def _track(path: Path, spec: TraceSpec, whole: Chunk) -> Track:

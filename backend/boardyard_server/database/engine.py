@@ -33,6 +33,7 @@ class Lock(IntEnum):
     RECORD = 4
     BUILD = 5
     BUILDING_HOST = 6
+    IMPORT = 17
     EVENTS = 20
     DELIVER = 21
 

@@ -1,6 +1,5 @@
-from collections.abc import Iterator
+from functools import partial
 
-import anyio.from_thread
 import anyio.to_thread
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
@@ -16,7 +15,7 @@ from boardyard_server.files.tables import StoredFile, WorkloadFile
 from boardyard_server.files.uploaders import note_upload
 from boardyard_server.runs.tables import Attempt, Run
 from boardyard_server.users.service import Kind
-from boardyard_server.web.binary import BINARY, BINARY_ANSWER, BINARY_BODY, download_headers
+from boardyard_server.web.binary import BINARY, BINARY_ANSWER, BINARY_BODY, consume_body, download_headers
 from boardyard_server.web.dependencies import TheBackend, TheCaller
 
 router = APIRouter(tags=["files"])
@@ -25,17 +24,7 @@ router = APIRouter(tags=["files"])
 @router.post("/files", status_code=201, openapi_extra=BINARY_BODY)
 async def upload_file(request: Request, backend: TheBackend, caller: TheCaller) -> Upload:
     """The body is the file's content. One that no experiment uses is deleted after a day."""
-    body = request.stream()
-
-    async def next_piece() -> bytes | None:
-        return await anext(body, None)
-
-    def pieces() -> Iterator[bytes]:
-        backend.need_room(int(request.headers.get("content-length", 0)), database=False)
-        yield from iter(lambda: anyio.from_thread.run(next_piece), None)
-
-    # An upload lasts as long as its sender likes, so it does not take one of the threads that requests share.
-    upload = await anyio.to_thread.run_sync(service.store, backend, pieces(), limiter=anyio.CapacityLimiter(1))
+    upload = await consume_body(request, backend, partial(service.store, backend))
     if caller.kind is Kind.AGENT:
         await anyio.to_thread.run_sync(note_upload, backend, caller.id, upload.sha256)
     return upload

@@ -37,7 +37,7 @@ def rails_of(traces: Sequence[TraceView]) -> Rails:
     for trace in traces:
         quantity, dot, name = trace.spec.name.partition(".")
         factor, unit = to_si(trace.spec.unit)
-        if _UNITS.get(quantity) == unit:
+        if _UNITS.get(quantity) == unit and not trace.spec.histogram:
             rails[quantity, dot + name] = Rail(trace, factor)
     for (quantity, suffix), rail in list(rails.items()):
         if voltage := rail.trace.spec.voltage:
@@ -52,7 +52,7 @@ def command_metrics(rails: Rails, start: int, stop: int, source: Source) -> dict
 
 def recording_metrics(rails: Rails, traces: Sequence[TraceView]) -> dict[str, Metric]:
     """A recording has no command, so each rail counts from its first sample to its last."""
-    if not traces:
+    if not (traces := [trace for trace in traces if not trace.spec.histogram]):
         return {}
     longest = max(traces, key=duration)
     metrics = {"duration": Metric(value=duration(longest), unit="s", source=longest.spec.source)}

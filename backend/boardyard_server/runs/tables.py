@@ -47,7 +47,8 @@ class Attempt(Base):
     __tablename__ = "attempts"
 
     id: Mapped[UUID] = mapped_column(primary_key=True, default=uuid4)
-    run_id: Mapped[UUID] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True)
+    run_id: Mapped[UUID] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True, nullable=True)
+    """Null only while an import stages it, when nothing but that import finds it."""
     agent_id: Mapped[UUID | None] = mapped_column(ForeignKey("agents.id"))
     """None for a recording, and so is `board`."""
     board: Mapped[str | None]

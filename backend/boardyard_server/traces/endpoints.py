@@ -18,11 +18,12 @@ from pydantic import Field
 
 from boardyard.errors import InputError
 from boardyard.traces.chunk import MAX_CLOCK, Times, clock_at, decode
-from boardyard.wire.traces import IntegralBody, OverviewBody, QuantilesBody, RegionSpans, TraceInfo
+from boardyard.wire.traces import BinsBody, IntegralBody, OverviewBody, QuantilesBody, RegionSpans, TraceInfo
 from boardyard_server.backend import Backend
 from boardyard_server.runs.crews import origins, qualified
 from boardyard_server.runs.service import find_run
 from boardyard_server.traces.detached import detached
+from boardyard_server.traces.histograms import bins, need_times
 from boardyard_server.traces.measure import measure
 from boardyard_server.traces.overview import overview
 from boardyard_server.traces.regions import calls_of, spans_of
@@ -63,9 +64,12 @@ Span = Annotated[_Span, Depends(_span)]
 
 
 @contextmanager
-def _trace(backend: Backend, run_id: UUID, name: str) -> Iterator[TraceView]:
+def _trace(backend: Backend, run_id: UUID, name: str, *, timed: bool = True) -> Iterator[TraceView]:
     with backend.snapshot() as db:
-        yield find_trace(db, backend.blobs, run_id, name)
+        trace = find_trace(db, backend.blobs, run_id, name)
+        if timed:
+            need_times(trace.spec)
+        yield trace
 
 
 def _seconds(times: Times, trace: TraceView) -> list[float]:
@@ -126,8 +130,18 @@ def get_quantiles(
     q: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Query(min_length=1, max_length=1000)],
 ) -> QuantilesBody:
     """Of the whole trace, by nearest rank, within 0.05% of the true value."""
-    with _trace(backend, run_id, name) as trace:
+    with _trace(backend, run_id, name, timed=False) as trace:
         return QuantilesBody(values=[finite(value) for value in quantiles(trace, q)])
+
+
+@router.get("/trace/bins")
+def get_bins(run_id: UUID, name: str, backend: TheBackend) -> BinsBody:
+    """Of a histogram trace."""
+    with _trace(backend, run_id, name, timed=False) as trace:
+        if not trace.spec.histogram:
+            raise InputError(f'the trace "{name}" is not a histogram; ask for its samples or its quantiles')
+        values, counts = bins(trace)
+    return BinsBody.model_construct(values=values.tolist(), counts=counts.tolist())
 
 
 @router.get("/trace/chunks", responses=BINARY_ANSWER, response_class=StreamingResponse)

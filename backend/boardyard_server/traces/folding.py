@@ -83,7 +83,11 @@ def _try_to_seal(backend: Backend, trace_id: int) -> bool:
             size, entries = write_sealed(write, trace.spec, chunks)
     sealed = TraceView(trace.spec, None, [SealedShelf(backend.blobs, key, size)])
     levels = _sql_levels(sealed)
-    coarse = None if trace.region else cells_between(sealed, sealed.start, sealed.stop, 1 << levels[0])
+    coarse = (
+        None
+        if trace.region or trace.spec.histogram
+        else cells_between(sealed, sealed.start, sealed.stop, 1 << levels[0])
+    )
     with backend.transaction() as db:
         if row := _fold(db, trace, 0, folded):
             keep(db, key)

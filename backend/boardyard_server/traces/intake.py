@@ -10,11 +10,12 @@ from sqlalchemy.orm import Session
 
 from boardyard.errors import InputError
 from boardyard.limits import Limits
+from boardyard.traces import histogram
 from boardyard.traces.chunk import LARGE, Grid, decode
 from boardyard.wire.reports import OF_THE_BOARD, Frame, Samples, TraceSpec
 from boardyard_server.database.engine import among
 from boardyard_server.traces.folding import MERGE_EVERY
-from boardyard_server.traces.index import Indexed, index
+from boardyard_server.traces.index import DATA, Indexed, index
 from boardyard_server.traces.live import insert_chunks
 from boardyard_server.traces.tables import LiveChunk, Trace
 
@@ -54,6 +55,8 @@ class Intake:
             if known.spec != spec:
                 raise InputError(f'the run already has a trace "{spec.name}", with other settings')
             return
+        if spec.histogram and (spec.region or spec.rate or spec.dtype != "float64"):
+            raise InputError(f'the histogram "{spec.name}" must be of float64, without a rate, and not a region')
         allowance = _allowance(attempt_id, spec.region, spec.name)
         if self._counts[allowance] >= self._limits.traces:
             what = "names of regions" if spec.region else "traces"
@@ -72,6 +75,8 @@ class Intake:
         if (dtype, regular) != (trace.spec.dtype, trace.spec.rate is not None):
             kind = "events" if trace.spec.rate is None else "regular samples"
             raise InputError(f'the trace "{report.trace}" takes {kind} of type {trace.spec.dtype}')
+        if trace.spec.histogram:
+            histogram.check(decode(chunk.parts[DATA]))
         if report.sequence >= trace.folded:
             if trace.region:
                 self._count_marks(trace, report.sequence, int(chunk.entry["count"][0]))

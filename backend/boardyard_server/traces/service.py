@@ -83,7 +83,7 @@ def describe_traces(db: Session, crew: Sequence[Attempt], name: str | None) -> l
                 origin=origin,
                 start=None if start is None else (start - origin) / 1e9,
                 stop=None if stop is None else (stop - origin) / 1e9,
-                count=trace.sealed_count + (live_count or 0),
+                count=(trace.sealed_count + (live_count or 0)) // (2 if trace.spec.histogram else 1),
                 sealed=attempt.ended_at is not None and live_count is None,
             )
         )

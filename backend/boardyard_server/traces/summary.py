@@ -8,7 +8,7 @@ import numpy as np
 from boardyard.traces.chunk import MAX_SAMPLES, Array
 from boardyard.units import to_si
 from boardyard.wire.results import TraceSummary
-from boardyard_server.traces import sketch, trapezoids
+from boardyard_server.traces import histograms, sketch, trapezoids
 from boardyard_server.traces.view import TraceView
 
 _LEVELS = ("W", "A", "V")
@@ -22,6 +22,8 @@ def finite(value: float) -> float | None:
 
 def quantiles(trace: TraceView, shares: Sequence[float]) -> Array:
     """By nearest rank, in the trace's unit. Exact for a short trace, and within 0.05% for any."""
+    if trace.spec.histogram:
+        return histograms.quantiles(*histograms.bins(trace), shares)
     entries = trace.entries
     count = int(entries["count"].sum())
     if not count:
@@ -49,6 +51,8 @@ def duration(trace: TraceView) -> float:
 
 def summarise(trace: TraceView) -> TraceSummary:
     spec, entries = trace.spec, trace.entries
+    if spec.histogram:
+        return _summarise_bins(trace)
     factor, unit = to_si(spec.unit)
     scale = spec.scale * factor
     count = int(entries["count"].sum())
@@ -73,6 +77,27 @@ def summarise(trace: TraceView) -> TraceSummary:
         p99=finite(p99),
         integral=finite(integral * scale / 1e9) if count else None,
         gaps=_gaps(trace),
+    )
+
+
+def _summarise_bins(trace: TraceView) -> TraceSummary:
+    (values, counts), (factor, unit) = histograms.bins(trace), to_si(trace.spec.unit)
+    count = int(counts.sum())
+    low, p50, p99, high = map(finite, histograms.quantiles(values, counts, (0, 0.5, 0.99, 1)) * factor)
+    return TraceSummary(
+        name=trace.spec.name,
+        unit=unit,
+        source=trace.spec.source,
+        count=count,
+        duration=0,
+        mean=finite(values @ counts / count * factor) if count else None,
+        min=low,
+        max=high,
+        p50=p50,
+        p99=p99,
+        integral=None,
+        gaps=0,
+        histogram=True,
     )
 
 

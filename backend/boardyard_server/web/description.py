@@ -43,7 +43,7 @@ def _complete(document: dict[str, Any]) -> None:
             operation["responses"] |= _ERRORS  # FastAPI gives them the media type of the endpoint's own answer.
             if is_open(method.upper(), path):
                 operation["security"] = []
-            elif method == "post" and path != UPLOADS:
+            elif method == "post" and path not in UPLOADS:
                 operation.setdefault("parameters", []).append(_KEY)
                 if "201" in operation["responses"]:
                     operation["responses"]["303"] = _SEE_OTHER

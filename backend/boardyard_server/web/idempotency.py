@@ -21,8 +21,8 @@ from boardyard_server.web.keys import CLAIM, Claim, UsedKey
 log = logging.getLogger(__name__)
 HEADER = "Idempotency-Key"
 LONGEST_KEY = 255
-UPLOADS = f"{API}/files"
-"""A file is stored under its hash, so it needs no key, and is too large to hold."""
+UPLOADS = (f"{API}/files", f"{API}/imports")
+"""These are too large to hold. A file is stored under its hash, so it needs no key."""
 _LARGEST_ANSWER = 1 << 20
 _ANSWER_SECONDS = 10
 """How long after its commit a request's answer may still be on its way."""
@@ -34,7 +34,7 @@ class Idempotency:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST" or scope["path"] == UPLOADS or not scope["state"].get("caller"):
+        if scope.get("method") != "POST" or scope["path"] in UPLOADS or not scope["state"].get("caller"):
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
         if (key := request.headers.get(HEADER)) is None:

@@ -20,6 +20,7 @@ _OWN = {
     "results": "boardyard.cli.experiments:results",
     "export": "boardyard.cli.export:export",
     "tail": "boardyard.cli.tail:tail",
+    "import": "boardyard.cli.imports:import_files",
     "logs": "boardyard.cli.runs:logs",
     "artifacts": "boardyard.cli.runs:artifacts",
     "experiments": "boardyard.cli.experiments:experiments",

@@ -1,6 +1,6 @@
 """What `boardyard.connect` returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from boardyard.wire.lab import BoardStatus
 lazy from boardyard.client.automation import Schedules, Webhooks
 lazy from boardyard.client.events import Events
 lazy from boardyard.client.farm import Farm
+lazy from boardyard.client.imports import import_files
 lazy from boardyard.client.people import People
 lazy from boardyard.client.recording import Recorder
 lazy from boardyard.client.sending import send
@@ -22,6 +23,7 @@ lazy from boardyard.experiment.bundle import bundle
 lazy from boardyard.experiment.model import Experiment
 lazy from boardyard.experiment.pins import Pins
 lazy from boardyard.limits import Limits
+lazy from boardyard.readers.options import parse_options
 lazy from boardyard.wire.people import NewToken, TokenInfo
 lazy from boardyard.wire.queue import QueueEntry
 lazy from boardyard.wire.results import Progress
@@ -75,6 +77,25 @@ class Lab:
     def record(self, name: str) -> Recorder:
         """A run that this program makes itself. Use it in a `with` block, at whose end it is durable."""
         return Recorder(self._transport, name)
+
+    def import_files(
+        self,
+        *files: str | Path,
+        name: str | None = None,
+        repeats: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+        wait: bool = True,
+        **options: object,
+    ) -> Submission:
+        """Store files of meters and tools as the runs of one experiment: all of them, or none.
+
+        `options` are the fields of `boardyard.readers.options.Options`. With `repeats` the files are repeats of one
+        measurement. `progress` is told the bytes that have been read, and those of all the files.
+        """
+        about: dict[str, object] = {"repeats": repeats} | ({} if name is None else {"name": name})
+        paths, most = list(map(Path, files)), self.limits.import_bytes
+        experiment = import_files(self._transport, paths, parse_options(options), about, most, progress)
+        return experiment.wait() if wait else experiment
 
     def experiment(self, experiment_id: UUID | str) -> Submission:
         return Submission(self._transport, as_id(experiment_id, "an experiment"))

@@ -20,8 +20,11 @@ _PATIENCE = 3600
 
 
 class Sender:
-    def __init__(self, transport: Transport, attempt: UUID) -> None:
-        self._transport, self._attempt = transport, attempt
+    def __init__(
+        self, transport: Transport, attempt: UUID, path: str | None = None, patience: float = _PATIENCE
+    ) -> None:
+        self._transport, self._attempt, self._patience = transport, attempt, patience
+        self._path = path or f"/recordings/{attempt}/reports"
         self._changed = threading.Condition()
         self._chunks: deque[tuple[Samples, Chunk]] = deque()
         self._habits: defaultdict[str, Habit] = defaultdict(Habit)
@@ -36,8 +39,7 @@ class Sender:
         self._post([pack_frame(self._attempt, report) for report in reports])
 
     def _post(self, frames: list[bytes]) -> None:
-        path = f"/recordings/{self._attempt}/reports"
-        patiently(partial(self._transport.call, "POST", path, content=pack_batch(frames)), _PATIENCE)
+        patiently(partial(self._transport.call, "POST", self._path, content=pack_batch(frames)), self._patience)
 
     def _frame(self, report: Samples, chunk: Chunk) -> bytes:
         return pack_frame(self._attempt, report, encode(chunk, quick=True, habit=self._habits[report.trace]))

@@ -134,6 +134,11 @@ class Trace:
         integral.covered, integral.missing = body.covered, body.missing
         return integral
 
+    def bins(self) -> tuple[Array, Times]:
+        """Of a histogram: its distinct values in rising order, and how often each occurred."""
+        body = self._get("bins")
+        return np.array(body["values"], np.float64), np.array(body["counts"], np.int64)
+
     def quantiles(self, shares: Sequence[float]) -> Array:
         """Of the whole trace, such as 0.99999 for p99.999: by nearest rank, within 0.05% of the true value."""
         return np.array(self._get("quantiles", q=list(shares))["values"], np.float64)

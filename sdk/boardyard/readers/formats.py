@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from boardyard.readers import ppk2, table
+from boardyard.readers import jls, ppk2, table, tegrastats
 from boardyard.readers.measurement import Format, Measurement
 from boardyard.readers.options import Options, flag
 from boardyard.readers.source import SourceFile
@@ -10,6 +10,8 @@ from boardyard.readers.source import SourceFile
 # The first that recognises a file reads it, so the most general comes last.
 FORMATS: tuple[Format, ...] = (
     ppk2,
+    jls,
+    tegrastats,
     table,
 )
 _NO_OPTIONS = Options()

@@ -13,7 +13,10 @@ from boardyard.wire.reports import Condition, Measured, TraceSpec
 
 @dataclass
 class Measurement:
-    """All but `traces` may grow or change until `chunks` has ended. Texts are whole sentences."""
+    """Its fields may grow until `chunks` has ended, and a trace is listed before its first chunk.
+
+    Texts are whole sentences.
+    """
 
     traces: Sequence[TraceSpec]
     """The whole device's, or the widest scope's, are `power`, `current` and `voltage`; other rails' `power.RAIL`."""

@@ -1,20 +1,33 @@
 """The file that a reader reads. Gzip, progress and the limit on size are dealt with here, and in no reader."""
 
 import gzip
+import hashlib
 import io
-import shutil
 import stat
 import tempfile
+import threading
 import zlib
-from collections.abc import Buffer, Callable, Iterator
+from collections.abc import Buffer, Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from boardyard.errors import InputError, Problem
 
 HEAD_BYTES = 1 << 16
+_BLOCK_BYTES = 4 << 20
 _GZIP = b"\x1f\x8b"
+
+
+@contextmanager
+def scratch_copy(pieces: Iterable[bytes]) -> Iterator[Path]:
+    """A file without a name, so that not even a kill leaves it behind. Its path ends in its descriptor."""
+    with tempfile.TemporaryFile() as scratch:
+        scratch.writelines(pieces)
+        scratch.seek(0)
+        yield Path(f"/dev/fd/{scratch.fileno()}")
 
 
 class SourceFile:
@@ -75,11 +88,28 @@ class SourceFile:
         if not (self.zipped or copy):
             yield self._path
             return
-        with tempfile.NamedTemporaryFile(prefix="boardyard-") as scratch:
-            with self._refusing(), (gzip.open if self.zipped else open)(self._path, "rb") as content:
-                shutil.copyfileobj(_Watched(content, self.check_size, self._refusing), scratch, 1 << 20)
-                scratch.flush()
-            yield Path(scratch.name)
+        with (gzip.open if self.zipped else open)(self._path, "rb") as content:
+            watched = _Watched(content, self.check_size, self._refusing)
+            with scratch_copy(iter(partial(watched.read, _BLOCK_BYTES), b"")) as path:
+                yield path
+
+    @contextmanager
+    def hashing(self) -> Iterator[Future[str]]:
+        """The SHA-256 of the file as it is stored, worked out beside the reading."""
+        over = threading.Event()
+
+        def digest() -> str:
+            hashed = hashlib.sha256()
+            with self._refusing(), self._path.open("rb") as file:
+                while not over.is_set() and (block := file.read(_BLOCK_BYTES)):
+                    hashed.update(block)
+            return hashed.hexdigest()
+
+        with ThreadPoolExecutor(1, "boardyard-hash") as pool:
+            try:
+                yield pool.submit(digest)
+            finally:
+                over.set()
 
     def _reach(self, position: int) -> None:
         if self._progress and position > self._furthest:

@@ -6,7 +6,7 @@ from uuid import UUID
 from boardyard.architectures import Architecture
 from boardyard.sources import Source
 from boardyard.wire.base import File, ParamValue, State, Wire
-from boardyard.wire.checks import CheckResult as CheckResult  # noqa: PLC0414
+from boardyard.wire.checks import CheckResult as CheckResult
 from boardyard.wire.checks import PointAtMax, SkippedCheck
 from boardyard.wire.queue import Waiting
 
@@ -50,6 +50,8 @@ class TraceSummary(Wire):
     integral: float | None
     gaps: int
     """Stretches of missing samples."""
+    histogram: bool = False
+    """It has values with counts and no times, so its duration is 0."""
 
 
 class RoleResult(Wire):

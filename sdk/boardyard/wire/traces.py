@@ -16,6 +16,7 @@ class TraceInfo(TraceSpec):
     start: float | None
     stop: float | None
     count: int
+    """Of samples; of a histogram, its stored bins."""
     sealed: bool
 
 
@@ -47,6 +48,12 @@ class IntegralBody(Wire):
 
 class QuantilesBody(Wire):
     values: list[float | None]
+
+
+class BinsBody(Wire):
+    values: list[float]
+    """Distinct, and in rising order."""
+    counts: list[int]
 
 
 class RegionSpans(Wire):

@@ -1,0 +1,1 @@
+"""Files of meters and tools, stored as runs: all of an import, or nothing."""
