@@ -19,7 +19,7 @@ from boardyard.errors import InputError
 from boardyard.wire.results import Progress, RunDetail
 lazy from boardyard.cli.waiting import wait_for
 
-_FORMATS = "csv, parquet, junit, bencher, html, svg, pdf or crate; of a run, csv, parquet, hdr or perfetto."
+_FORMATS = "csv, parquet, junit, bencher, bencher-v1, html, svg, pdf or crate; of a run, csv, parquet, hdr or perfetto."
 
 
 def export(

@@ -83,7 +83,7 @@ def artifacts(
         found = one_run(lab, id)
         if to is not None:
             for file in [file for file in found.artifacts if _is_wanted(file, to / file.path)]:
-                _download(lab.run(found.id), file, to / file.path)
+                download_artifact(lab.run(found.id), file, to / file.path)
     if as_json:
         show_json(found.artifacts)
     elif not found.artifacts:
@@ -104,7 +104,7 @@ def _is_wanted(file: File, target: Path) -> bool:
     return False
 
 
-def _download(run: Run, file: File, target: Path) -> None:
+def download_artifact(run: Run, file: File, target: Path) -> None:
     digest = hashlib.sha256()
     with replacing(target) as output:
         for block in run.artifact(file.path):

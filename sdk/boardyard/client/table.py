@@ -6,55 +6,132 @@ a column if the board is an axis of the grid, and `warmup` if warm-up runs were 
 """
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from boardyard.experiment.values import as_text
 from boardyard.wire.results import THROTTLED
 
-_TEXTS = ("id", "state", "board", "reason")
-_TIMES = ("submitted_at", "started_at", "finished_at")
+_TEXT, _FLAG, _NUMBER = pl.String(), pl.Boolean(), pl.Float64()
+_TIME = pl.Datetime("us", "UTC")
+_FIRST = {"id": _TEXT, "state": _TEXT, "board": _TEXT, "repeat": pl.Int64()}
+_LAST = {"reason": _TEXT, "submitted_at": _TIME, "started_at": _TIME, "finished_at": _TIME}
+_OWN = _FIRST | {"lane": _TEXT, "warmup": _FLAG} | _LAST
+_FIELDS = {"value": _NUMBER, "unit": _TEXT, "source": _TEXT, "scope": _TEXT, "coverage": _NUMBER}
+_FIELDS |= {"clipped": _FLAG, "unresolved": _FLAG}
+_UNREMARKABLE: dict[str, set[object]] = {
+    "scope": {None},
+    "coverage": {None, 1},
+    "clipped": {None, False},
+    "unresolved": {None, False},
+}
+
+
+class Key(NamedTuple):
+    group: str
+    """A key of a run in the results document, or "" for the run itself."""
+    name: str
+    field: str = "value"
+
+
+type Cells = dict[Key, list[Any]]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: Key
+    dtype: pl.DataType
+
+
+class Layout:
+    """Learns the columns from runs that come a page at a time, so that all pages can then get the same ones.
+
+    With `detailed`, a metric also has `NAME.unit`, and its scope, coverage, clipped and unresolved if any run's are
+    worth a remark.
+    """
+
+    def __init__(self, conditions: bool = False, warmup: bool = False, detailed: bool = False) -> None:
+        self._conditions, self._warmup = conditions, warmup
+        self._fields = tuple(_FIELDS) if detailed else ("value", "source")
+        self._kinds: dict[Key, set[type]] = {}
+        """Of the values of each parameter and condition."""
+        self._metrics: dict[str, set[str]] = {}
+        self._lanes = False
+
+    def take(self, runs: Sequence[dict[str, Any]]) -> Cells:
+        runs = [run for run in runs if self._warmup or not run.get("warmup")]
+        cells = {Key("", name): [run.get(name) for run in runs] for name in _OWN}
+        self._lanes |= any(cells[Key("", "lane")])
+        for group in ("params", "conditions"):
+            for name in _names(runs, group):
+                if group == "params" or self._conditions or name == THROTTLED:
+                    cells[key := Key(group, name)] = [run[group].get(name) for run in runs]
+                    self._kinds.setdefault(key, set()).update(map(_kind, cells[key]))
+        for name in _names(runs, "metrics"):
+            metrics, shown = [run["metrics"].get(name, {}) for run in runs], self._metrics.setdefault(name, set())
+            for field in self._fields:
+                cells[key := Key("metrics", name, field)] = [metric.get(field) for metric in metrics]
+                if field not in _UNREMARKABLE or not _UNREMARKABLE[field].issuperset(cells[key]):
+                    shown.add(field)
+        return cells
+
+    def columns(self) -> dict[str, Column]:
+        own = [*_FIRST, *["lane"] * self._lanes, *["warmup"] * self._warmup]
+        columns = {name: Column(Key("", name), _OWN[name]) for name in own}
+        typed = {key: _dtype(kinds) for key, kinds in self._kinds.items()}
+
+        def add(name: str, key: Key, dtype: pl.DataType) -> None:
+            while name in columns or name in _LAST:
+                name = f"{key.group}.{name}"
+            columns[name] = Column(key, dtype)
+
+        if (throttled := Key("conditions", THROTTLED)) in typed:
+            add(THROTTLED, throttled, typed.pop(throttled))
+        for key in (key for key in typed if key.group == "params"):
+            add(key.name, key, typed[key])
+        for name, shown in self._metrics.items():
+            for field in (field for field in _FIELDS if field in shown):
+                add(name if field == "value" else f"{name}.{field}", Key("metrics", name, field), _FIELDS[field])
+        for key in (key for key in typed if key.group == "conditions"):
+            add(f"conditions.{key.name}", key, typed[key])
+        return columns | {name: Column(Key("", name), dtype) for name, dtype in _LAST.items()}
+
+
+def frame_of(cells: Cells, columns: dict[str, Column]) -> pl.DataFrame:
+    absent = [None] * len(cells[Key("", "id")])
+    return pl.DataFrame({name: _series(cells.get(one.key, absent), one) for name, one in columns.items()})
 
 
 def table_of(runs: Sequence[dict[str, Any]], conditions: bool = False, warmup: bool = False) -> pl.DataFrame:
-    runs = [run for run in runs if warmup or not run.get("warmup")]
-    columns = {name: pl.Series([run[name] for run in runs], dtype=pl.String) for name in (*_TEXTS, *_TIMES)}
-    columns |= {name: columns[name].str.to_datetime("%+", time_unit="us", time_zone="UTC") for name in _TIMES}
-    columns["repeat"] = pl.Series([run["repeat"] for run in runs], dtype=pl.Int64)
-    if any(run.get("lane") for run in runs):
-        columns["lane"] = pl.Series([run["lane"] for run in runs], dtype=pl.String)
-    if warmup:
-        columns["warmup"] = pl.Series([bool(run.get("warmup")) for run in runs], dtype=pl.Boolean)
-    if any(THROTTLED in run["conditions"] for run in runs):
-        columns[THROTTLED] = _typed([run["conditions"].get(THROTTLED) for run in runs])
-
-    def add(group: str, name: str, values: pl.Series) -> None:
-        while name in columns:
-            name = f"{group}.{name}"
-        columns[name] = values
-
-    for name in dict.fromkeys(name for run in runs for name in run["params"]):
-        add("params", name, _typed([run["params"][name] for run in runs]))
-    for name in dict.fromkeys(name for run in runs for name in run["metrics"]):
-        metrics = [run["metrics"].get(name, {}) for run in runs]
-        add("metrics", name, pl.Series([metric.get("value") for metric in metrics], dtype=pl.Float64))
-        add(
-            "metrics",
-            f"{name}.source",
-            pl.Series([metric.get("source") for metric in metrics], dtype=pl.String),
-        )
-    for name in dict.fromkeys(name for run in runs for name in run["conditions"] if conditions and name != THROTTLED):
-        add("conditions", f"conditions.{name}", _typed([run["conditions"].get(name) for run in runs]))
-    for name in ("reason", *_TIMES):
-        columns[name] = columns.pop(name)
-    return pl.DataFrame(columns)
+    layout = Layout(conditions, warmup)
+    return frame_of(layout.take(runs), layout.columns())
 
 
-def _typed(values: list[Any]) -> pl.Series:
-    """Of one type if all its values allow it, and otherwise as the text that a workload would get."""
-    present = [value for value in values if value is not None]
-    kinds = set(map(type, present))
-    if kinds == {bool} or (kinds <= {int, float} and all(abs(value) < 2**53 for value in present)):
-        return pl.Series(values, strict=False)
-    return pl.Series([None if value is None else as_text(value) for value in values], dtype=pl.String)
+def _names(runs: Sequence[dict[str, Any]], group: str) -> list[str]:
+    names: dict[str, Any] = {}
+    for run in runs:
+        names |= run[group]
+    return list(names)
+
+
+def _kind(value: Any) -> type:
+    """A float would round a larger number, so that counts as text."""
+    return str if type(value) in (int, float) and abs(value) >= 2**53 else type(value)
+
+
+def _dtype(kinds: set[type]) -> pl.DataType:
+    """One type if all values allow it, and otherwise the text that a workload would get."""
+    kinds = kinds - {type(None)}
+    if kinds == {bool}:
+        return _FLAG
+    return pl.Int64() if kinds == {int} else _NUMBER if kinds <= {int, float} else _TEXT
+
+
+def _series(values: list[Any], column: Column) -> pl.Series:
+    if column.dtype == _TIME:
+        return pl.Series(values, dtype=_TEXT).str.to_datetime("%+", time_unit="us", time_zone="UTC")
+    if column.dtype == _TEXT and column.key.group in ("params", "conditions"):
+        values = [None if value is None else as_text(value) for value in values]
+    return pl.Series(values, dtype=column.dtype)
