@@ -73,6 +73,8 @@ class Settings(BaseSettings):
     """Board time counts half as much towards a user's fair share after this long."""
     retries: Annotated[int, Field(ge=0, le=20)] = 2
     """How many more tries a run gets after the lab has broken it."""
+    least_coverage: Annotated[float, Field(ge=0, le=1)] = 0.999
+    """A check is unsure if samples cover less than this share of a figure's span."""
     check_seconds: PositiveFloat = 3600
     """How often an idle board is checked."""
     recheck_seconds: PositiveFloat = 60

@@ -10,6 +10,7 @@ from boardyard.documents.tree import quote
 from boardyard.errors import DiskFullError, InputError, Problem
 from boardyard.experiment import model
 from boardyard.wire.base import State
+from boardyard_server.analysis.checks.service import not_passed
 from boardyard_server.backend import Backend
 from boardyard_server.chains.inputs import FOLDER, hand_over
 from boardyard_server.chains.tables import Link
@@ -51,9 +52,17 @@ def to_follow(db: Session, after: str, owner: UUID, follower_id: UUID | None = N
     newest = select(Experiment).where(which).order_by(Experiment.submitted_at.desc(), Experiment.number.desc())
     if (first := db.scalar(newest.limit(1))) is None:
         raise _refusal(f"there is no experiment {quote(after, 200)}; give the name of one of yours, or the id of any")
-    if first.state.final and first.state is not State.PASSED:
-        raise _refusal(f"{_called(first)} ended as {first.state}, so this one would never start")
+    if first.state.final and (mishap := _mishap(db, first)):
+        raise _refusal(f"{_called(first)} {mishap}, so this one would never start")
     return first
+
+
+def _mishap(db: Session, first: Experiment) -> str | None:
+    """Of one that is over."""
+    if first.state is not State.PASSED:
+        return f"ended as {first.state}"
+    check = not_passed(db, first.id)
+    return f"did not pass its check {quote(check.name)}" if check else None
 
 
 def _called(experiment: Experiment) -> str:
@@ -85,8 +94,8 @@ def _release(backend: Backend, db: Session, follower_id: UUID) -> None:
     ending = None
     if first is None:
         ending = State.CANCELLED, f"the experiment that it waited for ({link.first_id}) was deleted"
-    elif first.state is not State.PASSED:
-        ending = State.CANCELLED, f"it waited for {_called(first)}, which ended as {first.state}"
+    elif mishap := _mishap(db, first):
+        ending = State.CANCELLED, f"it waited for {_called(first)}, which {mishap}"
     elif not db.get_one(Experiment, follower_id).state.final:
         try:
             hand_over(backend, db, first.id, follower_id)

@@ -1,4 +1,4 @@
-"""What follows from events: their numbers, webhooks' deliveries, and the release of chained experiments.
+"""What follows from events: checks' verdicts, events' numbers, webhooks' deliveries, and the release of chained experiments.
 
 Every API process does this when something is published, and the sweep does in case none is up.
 """
@@ -6,6 +6,7 @@ Every API process does this when something is published, and the sweep does in c
 import asyncio
 import logging
 
+from boardyard_server.analysis.checks.service import conclude_due
 from boardyard_server.backend import Backend
 from boardyard_server.chains.service import release_due
 from boardyard_server.changes import topics
@@ -23,6 +24,7 @@ _RETRY_SECONDS = 1
 
 def relay(backend: Backend) -> bool:
     """Whether it made deliveries."""
+    conclude_due(backend)
     more, to_deliver = True, False
     while more:
         with backend.transaction() as db:

@@ -15,6 +15,7 @@ from boardyard.experiment.load import from_document, yaml_document
 from boardyard.experiment.model import Experiment
 from boardyard.wire.base import File, Name, Wire
 from boardyard.wire.results import Progress
+from boardyard_server.analysis.checks.baselines import copy_baselines
 from boardyard_server.backend import Backend
 from boardyard_server.chains.service import to_follow
 from boardyard_server.experiments import service
@@ -79,6 +80,7 @@ def _read(backend: Backend, draft: Draft, owner: UUID) -> Experiment:
     try:
         with backend.snapshot() as db:
             admit(db, experiment, limits)
+            copy_baselines(db, experiment, owner, backend.settings.least_coverage)
             if experiment.after:
                 to_follow(db, experiment.after, owner)
     except InputError as error:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from uuid import UUID, uuid4
 
+from pydantic_core import to_json
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
@@ -13,9 +14,11 @@ from boardyard.errors import InputError, NotFoundError, Problem
 from boardyard.experiment import model
 from boardyard.experiment.attaching import lacking_images, named_by
 from boardyard.experiment.order import turns
+from boardyard.experiment.repeats import Until
 from boardyard.experiment.workload import Entry
 from boardyard.wire.base import File, State
 from boardyard.wire.results import Progress
+from boardyard_server.analysis.checks import service as checks
 from boardyard_server.audit.service import record
 from boardyard_server.backend import Backend
 from boardyard_server.chains import service as chains
@@ -27,6 +30,7 @@ from boardyard_server.experiments.tables import Experiment, Lane
 from boardyard_server.experiments.terms import terms_of
 from boardyard_server.files import service as files
 from boardyard_server.files.tables import WorkloadFile
+from boardyard_server.repeats import service as repeats
 from boardyard_server.runs.attempts import lock_attempts
 from boardyard_server.runs.documents import run_results
 from boardyard_server.runs.tables import Attempt, Run
@@ -68,12 +72,14 @@ def submit_within(
     built: Mapping[str, Built] | None = None,
     *,
     has_inputs: bool = False,
+    original: UUID | None = None,
 ) -> UUID:
-    """A rerun gives its original's `built`. With `has_inputs`, the caller adds what `after` would wait for."""
+    """A rerun gives its `original` and its `built`. With `has_inputs`, the caller adds what `after` would wait for."""
     backend.need_room(blobs=False)
     experiment_id = uuid4()
     seed = secrets.randbelow(_SEEDS) if experiment.seed is None else experiment.seed
     experiment = experiment.model_copy(update={"seed": seed})
+    experiment, judgement = checks.prepare(db, experiment, owner, backend.settings.least_coverage, original)
     admitted, hashes = vet(backend, db, experiment, built)
     db.add(
         Experiment(
@@ -91,6 +97,11 @@ def submit_within(
     db.flush()
     db.add_all(_lane(experiment_id, experiment, *lane) for lane in admitted.lanes.items())
     _queue_runs(db, experiment_id, experiment, seed)
+    if isinstance(experiment.repeat, Until):
+        repeats.begin(db, experiment_id)
+    if judgement:
+        judgement.experiment_id = experiment_id
+        db.add(judgement)
     if hashes:
         db.execute(insert(WorkloadFile), [{"experiment_id": experiment_id, "sha256": one} for one in hashes])
     if experiment.after and not has_inputs:
@@ -108,7 +119,7 @@ def _queue_runs(db: Session, experiment_id: UUID, experiment: model.Experiment, 
     points = [(point.lane, json.dumps(point.params)) for point in experiment.grid]
     columns = "id, experiment_id, position, number, point, repeat, warmup, lane, params, state"
     with binary_cursor(db).copy(f"COPY runs ({columns}) FROM STDIN") as copy:
-        for position, turn in enumerate(turns(len(points), experiment.warmup, experiment.repeat, seed)):
+        for position, turn in enumerate(turns(len(points), experiment.warmup, experiment.fewest_repeats, seed)):
             copy.write_row((uuid4(), experiment_id, position, *turn, *points[turn.point], "queued"))
 
 
@@ -161,6 +172,11 @@ def results(backend: Backend, experiment_id: UUID, *, runs: bool = True) -> Iter
     with backend.snapshot() as db:
         head = progress(db, experiment_id)
         first = run_results(db, experiment_id, 0, _RUNS_IN_A_PAGE) if runs else ""
+        verdicts = {
+            "checks": checks.results_of(db, experiment_id),
+            "skipped_checks": checks.skipped_of(db, experiment_id),
+            "at_max": repeats.at_max(db, experiment_id),
+        }
 
     def pieces() -> Iterator[str]:
         yield f'{head.model_dump_json(include={"id", "name", "state"})[:-1]},"runs":[{first}'
@@ -168,7 +184,7 @@ def results(backend: Backend, experiment_id: UUID, *, runs: bool = True) -> Iter
             with backend.snapshot() as db:
                 page = run_results(db, experiment_id, start, start + _RUNS_IN_A_PAGE)
             yield f",{page}"
-        yield '],"checks":[]}'
+        yield f"],{to_json(verdicts).decode()[1:]}"
 
     return pieces()
 
@@ -180,6 +196,7 @@ def delete_experiment(backend: Backend, experiment_id: UUID, caller: Caller | No
             own_experiment(db, caller, experiment_id)
         if not (found := progress(db, experiment_id)).state.final:
             raise InputError("the experiment is not over; cancel it first")
+        checks.conclude(db, experiment_id)  # or its last event could be lost
         record(db, caller, "experiment.delete", experiment_id, name=found.name, owner=found.owner)
         lock_attempts(db, Attempt.run_id.in_(select(Run.id).where(Run.experiment_id == experiment_id)))
         db.execute(delete(Experiment).where(Experiment.id == experiment_id))

@@ -39,7 +39,9 @@ def rerun(backend: Backend, original_id: UUID, caller: Caller) -> UUID:
         builds = db.scalars(passed.where(ExperimentBuild.experiment_id == original_id)).all()
         built = {role: _built(db, original, role, builds) for role in _roles_with_built_ins(experiment)}
         has_inputs = db.scalar(select(Input.path).where(Input.experiment_id == original_id).limit(1)) is not None
-        experiment_id = submit_within(backend, db, experiment, caller.id, built, has_inputs=has_inputs)
+        experiment_id = submit_within(
+            backend, db, experiment, caller.id, built, has_inputs=has_inputs, original=original_id
+        )
         db.add(Rerun(experiment_id=experiment_id, original_id=original_id))
         db.add_all(ExperimentBuild(experiment_id=experiment_id, build_id=build.id) for build in builds)
         if has_inputs:

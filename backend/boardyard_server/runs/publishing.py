@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -15,6 +16,7 @@ from boardyard.wire.results import Metric, TraceSummary
 from boardyard_server.backend import Backend
 from boardyard_server.changes import topics
 from boardyard_server.database.engine import among
+from boardyard_server.repeats.service import adding_runs, lock_if_adaptive
 from boardyard_server.runs import crews
 from boardyard_server.runs.attempts import add_note, lock_attempts
 from boardyard_server.runs.service import CANCELLED
@@ -38,14 +40,16 @@ class WorkedOut:
 def publish(backend: Backend, worked_out: list[WorkedOut]) -> None:
     """They are of one experiment: a change to a run locks that, and two such locks in a transaction could deadlock."""
     with backend.transaction() as db:
+        adaptive = lock_if_adaptive(db, worked_out[0].attempt.run_id)
         by_crew: defaultdict[UUID, list[Attempt]] = defaultdict(list)
         locked = lock_attempts(db, among(Attempt.crew, {results.attempt.crew for results in worked_out}))
         for attempt in sorted(locked, key=lambda one: (one.id != one.crew, one.role)):
             by_crew[attempt.crew].append(attempt)
         runs = {run.id: run for run in db.scalars(select(Run).where(among(Run.id, {one.run_id for one in locked})))}
-        for results in worked_out:
-            if run := runs.get(results.attempt.run_id):
-                _publish_one(backend, db, run, by_crew[results.attempt.crew], results)
+        with adding_runs(db, runs.values()) if adaptive else nullcontext():
+            for results in worked_out:
+                if run := runs.get(results.attempt.run_id):
+                    _publish_one(backend, db, run, by_crew[results.attempt.crew], results)
 
 
 def _publish_one(backend: Backend, db: Session, run: Run, crew: list[Attempt], results: WorkedOut) -> None:

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from boardyard.cli.checks import checks_in_brief, show_checks
 from boardyard.cli.figures import counted, point_name, shown_value, tally, with_prefix
 from boardyard.cli.medians import WAS_THROTTLED, Median, Point, Series, by_point, doubts, ranked_series
 from boardyard.cli.terminal import GAP, Column, bold, coloured, printable, screen_width, show, show_table
@@ -18,7 +19,7 @@ _MOST_REASONS = 5
 
 def show_results(results: Results, lab_url: str, *, everything: bool = False) -> None:
     counts = tally(Counter(run.state for run in results.runs))
-    show(f"{bold(printable(results.name))}: {coloured(results.state)} ({counts})")
+    show(f"{bold(printable(results.name))}: {coloured(results.state)} ({counts}){checks_in_brief(results)}")
     if any(run.state is State.PASSED and not run.warmup for run in results.runs):
         _show_medians(results, everything)
     if warmups := sum(run.warmup for run in results.runs):
@@ -27,6 +28,7 @@ def show_results(results: Results, lab_url: str, *, everything: bool = False) ->
         show(f"\nThe board was throttled in {counted(throttled, 'run')}.")
     _show_reasons(results.runs, everything)
     _show_notes(results.runs)
+    show_checks(results, everything)
     show(f"\n{page_url(lab_url, results.id)}")
 
 

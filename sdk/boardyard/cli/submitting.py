@@ -8,6 +8,7 @@ import typer
 from boardyard import connect
 from boardyard.cli.arguments import AsJson
 from boardyard.cli.figures import counted
+from boardyard.cli.questions import parse_values
 from boardyard.cli.report import page_url
 from boardyard.cli.terminal import printable, show, tell
 from boardyard.cli.waiting import conclude, wait_for
@@ -37,18 +38,26 @@ Pins = Annotated[
 def run(
     source: Source,
     pins: Pins = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", metavar="KEY=VALUE", help="Label it for its history, as with its commit."),
+    ] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Show progress, and end with the results.")] = False,
     key: Annotated[
         str | None, typer.Option(help="For a day, the same command with this key submits only once.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="ID-or-NAME", help="The experiment that checks with a baseline compare with.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Submit an experiment, and print its id."""
     values = parse_pins(pins or [])
+    named = {name: given[-1] for name, given in parse_values("--label", labels).items()}
     with ExitStack() as stack:
         try:
             lab = stack.enter_context(connect())
-            submission = lab.submit(source, set=values, key=key)
+            submission = lab.submit(source, set=values, labels=named, key=key, baseline=baseline)
         except UnreachableError:
             check(source, values)  # a mistake in the file is worth knowing of without a lab
             raise

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -19,7 +20,7 @@ _COLOURS = {
     **dict.fromkeys(("failed", "offline", "unhealthy", "quarantined"), "red"),
     **dict.fromkeys(("running", "busy", "reserved"), "cyan"),
     "broken": "magenta",
-    **dict.fromkeys(("cancelled", "draining", "maintenance"), "yellow"),
+    **dict.fromkeys(("cancelled", "unsure", "skipped", "draining", "maintenance"), "yellow"),
 }
 GAP = "  "
 
@@ -71,9 +72,16 @@ def bold(text: str) -> str:
     return typer.style(text, bold=True)
 
 
-def show(text: str = "", *, err: bool = False) -> None:
+def show(text: str = "", *, err: bool = False, end: str = "\n") -> None:
     """Styles are dropped in a pipe, and with NO_COLOR."""
-    typer.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+    typer.echo(text + end, nl=False, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def paragraph(text: str, indent: str = "") -> None:
+    """Wrapped to the screen. A line break at its start leaves an empty line above it."""
+    words = text.removeprefix("\n")
+    wrapper = textwrap.TextWrapper(screen_width(), indent, indent, break_on_hyphens=False)
+    show("\n" * (words != text) + wrapper.fill(words))
 
 
 def tell(text: str = "") -> None:

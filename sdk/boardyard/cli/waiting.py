@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import typer
@@ -13,11 +13,12 @@ from boardyard.cli.builds import BuildLogs
 from boardyard.cli.figures import tally
 from boardyard.cli.queue import in_words
 from boardyard.cli.report import show_results
-from boardyard.cli.terminal import ExitStatus, tell
+from boardyard.cli.terminal import ExitStatus, printable, tell
 from boardyard.client.lab import Lab
 from boardyard.client.submission import Submission
 from boardyard.errors import UnreachableError
 from boardyard.wire.base import State, Wire
+from boardyard.wire.checks import CheckResult, SkippedCheck
 from boardyard.wire.results import Progress
 
 _SECONDS_BETWEEN_LINES = 5
@@ -27,6 +28,8 @@ class _Outcome(Wire):
     """Of a results document, without the cost of building its runs."""
 
     state: State
+    checks: list[CheckResult]
+    skipped_checks: list[SkippedCheck] = []
 
 
 def wait_for(submission: Submission) -> None:
@@ -45,14 +48,17 @@ def wait_for(submission: Submission) -> None:
 def conclude(lab: Lab, submission: Submission, *, as_json: bool, everything: bool = False) -> None:
     if as_json:
         typer.echo(document := submission.document())
-        exit_by(_Outcome.model_validate_json(document).state)
+        outcome = _Outcome.model_validate_json(document)
+        for one in outcome.skipped_checks:
+            tell(printable(f'The check "{one.name}" was skipped: {one.reason}'))
+        exit_by(outcome.state, outcome.checks)
     else:
         show_results(results := submission.results(), lab.url, everything=everything)
-        exit_by(results.state)
+        exit_by(results.state, results.checks)
 
 
-def exit_by(state: State) -> None:
-    if state.final and state is not State.PASSED:
+def exit_by(state: State, checks: Sequence[CheckResult] = ()) -> None:
+    if (state.final and state is not State.PASSED) or any(check.verdict != "passed" for check in checks):
         raise typer.Exit(ExitStatus.NOT_PASSED)
 
 

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from uuid import UUID
 
+from boardyard.client.answers import Historian
 from boardyard.client.pages import items
 from boardyard.client.run import Run
 from boardyard.client.submission import Submission
 from boardyard.client.transport import Transport, as_id
 from boardyard.wire.lab import BoardStatus
 lazy from boardyard.client.automation import Schedules, Webhooks
+lazy from boardyard.client.crates import send_crate
 lazy from boardyard.client.events import Events
 lazy from boardyard.client.farm import Farm
 lazy from boardyard.client.imports import import_files
@@ -26,10 +28,11 @@ lazy from boardyard.limits import Limits
 lazy from boardyard.readers.options import parse_options
 lazy from boardyard.wire.people import NewToken, TokenInfo
 lazy from boardyard.wire.queue import QueueEntry
+lazy from boardyard.wire.reproducing import ImportedCrate
 lazy from boardyard.wire.results import Progress
 
 
-class Lab:
+class Lab(Historian):
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self.url = transport.url
@@ -54,12 +57,14 @@ class Lab:
         set: Pins | None = None,
         *,
         key: str | None = None,
+        baseline: str | None = None,
     ) -> Submission:
-        """Submit a file, a built-in experiment by its name, or a mapping. `set` pins parameters.
+        """Submit a file, a built-in experiment by its name, or a mapping. `set` pins parameters; `labels` join its own.
 
         For a day, submitting the same again with the same `key` gives the first submission.
+        `baseline`, an experiment's id or name, stands in place of that of each check that has one.
         """
-        answer = send(self._transport, "/experiments", bundle(experiment, set, self.limits), key, runs=False)
+        answer = send(self._transport, "/experiments", bundle(experiment, set, self.limits, baseline), key, runs=False)
         return self.experiment(answer.json()["id"])
 
     @cached_property
@@ -96,6 +101,10 @@ class Lab:
         paths, most = list(map(Path, files)), self.limits.import_bytes
         experiment = import_files(self._transport, paths, parse_options(options), about, most, progress)
         return experiment.wait() if wait else experiment
+
+    def import_crate(self, path: str | Path, progress: Callable[[int, int], None] | None = None) -> ImportedCrate:
+        """Store an experiment that a lab exported as `crate`, whole and under its own id, or else nothing."""
+        return send_crate(self._transport, Path(path), self.limits.crate_bytes, progress)
 
     def experiment(self, experiment_id: UUID | str) -> Submission:
         return Submission(self._transport, as_id(experiment_id, "an experiment"))

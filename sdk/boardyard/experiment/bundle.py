@@ -19,7 +19,8 @@ from boardyard.experiment.fields import MOST_FILES
 from boardyard.experiment.files import Found, find, too_many_files
 from boardyard.experiment.load import DEFAULT_LIMITS, from_document, mapping_document, yaml_document
 from boardyard.experiment.model import Experiment, key_of
-from boardyard.experiment.pins import Pins, apply_pins, roles_written
+from boardyard.experiment.pinned_checks import set_baseline
+from boardyard.experiment.pins import Pins, apply_labels, apply_pins, roles_written
 from boardyard.experiment.workload import ByArchitecture
 from boardyard.limits import Limits
 
@@ -37,12 +38,13 @@ def bundle(
     source: str | Path | Mapping[str, Any] | Experiment,
     pins: Pins | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    baseline: str | None = None,
 ) -> Bundle:
     """Read an experiment's file, or a built-in one by name, and hash its workload's files.
 
     The files of a mapping or an `Experiment`, and those of pins, are relative to the current folder.
     """
-    experiment, found, document = check(source, pins, limits)
+    experiment, found, document = check(source, pins, limits, baseline)
     files = {role: workload.stored for role, workload in experiment.workloads.items()}
     contents: dict[str, Path] = {}
     read = cache(Found.read)  # roles often share their files
@@ -57,6 +59,7 @@ def check(
     source: str | Path | Mapping[str, Any] | Experiment,
     pins: Pins | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    baseline: str | None = None,
 ) -> tuple[Experiment, dict[str, list[Found]], Document]:
     """The quick part of `bundle`: it finds each role's files, and reads none of them."""
     if isinstance(source, str | Path):
@@ -64,6 +67,9 @@ def check(
         document, folder = _read(path, limits), path.parent
     else:
         document, folder = mapping_document(source, limits), Path()
+    if baseline is not None:
+        set_baseline(document, baseline)
+    apply_labels(document, labels or {})
     pinned = apply_pins(document, pins or {})
     finders = {role: _Finder(document, role, folder, pinned, limits) for role in roles_written(document)}
     for finder in finders.values():

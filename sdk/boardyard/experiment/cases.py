@@ -43,12 +43,17 @@ def named(values: Mapping[str, ParamValue]) -> str:
 class Points:
     """A grid's points by their values as typed. `board` is one of the axes where the experiment has a list of them."""
 
-    def __init__(self, grid: Grid) -> None:
-        self._boards = grid.boards
-        self.axes = [BOARD] * bool(grid.boards) + grid.names
-        self.values: list[Values] = [({BOARD: grid.boards[lane].label} if grid.boards else {}) | p for lane, p in grid]
-        self.texts = [{name: as_text(value) for name, value in one.items()} for one in self.values]
+    def __init__(self, values: Sequence[Values], tags: Mapping[str, Sequence[str]]) -> None:
+        """`tags` are those of each board of the list, by its label."""
+        self.values, self._tags = values, tags
+        self.axes = list(dict.fromkeys(name for one in values for name in one))
+        self.texts = [{name: as_text(one.get(name, "")) for name in self.axes} for one in values]
         self.known = {name: dict.fromkeys(one[name] for one in self.texts) for name in self.axes}
+
+    @classmethod
+    def of(cls, grid: Grid) -> Points:
+        lanes: list[Values] = [{BOARD: board.label} for board in grid.boards] or [{}]
+        return cls([lanes[lane] | params for lane, params in grid], {one.label: one.tags for one in grid.boards})
 
     def chosen(self, key: str, rule: Rule) -> dict[str, set[str]]:
         """The rule's values as text. A board's may be a label, or a tag that picks each board that has it."""
@@ -57,7 +62,7 @@ class Points:
             self.need_axis([key, name], name)
             known = self.known[name]
             for text in map(as_text, values):
-                tagged = {one.label for one in self._boards if name == BOARD and text in one.tags}
+                tagged = {label for label, tags in self._tags.items() if name == BOARD and text in tags}
                 if not (picked := {text} if text in known else tagged & known.keys()):
                     listed = ", ".join(map(quote, [*known][:_MOST_LISTED]))
                     raise CheckError([key, name], f"{quote(text)} matches nothing; as typed, the values are {listed}")
@@ -129,7 +134,7 @@ def mistakes_in(checks: Sequence[Check], grid: Grid) -> Iterator[tuple[Location,
     if grid.count * len(checks) > _MOST_LOOKS:
         yield ["checks"], f"its checks times the grid's points are more than the limit of {_MOST_LOOKS:,}"
         return
-    points, names = Points(grid), set[str]()
+    points, names = Points.of(grid), set[str]()
     for number, check in enumerate(checks):
         if check.name in names:
             yield ["checks", number, "name"], "another check has this name; results could not tell them apart"

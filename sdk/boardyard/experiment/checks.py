@@ -42,9 +42,9 @@ class Check(Section):
     """Makes it a ratio: each point is divided by the one that has these values in place of its own."""
     baseline: Annotated[Label | None, NULLABLE] = None
     """The id or name of an experiment. Makes it a ratio: each point is divided by that experiment's."""
-    total: Annotated[
-        list[ParamName], BeforeValidator(_listed, json_schema_input_type=ParamName | list[ParamName])
-    ] = Field(default=[], max_length=100)
+    total: Annotated[list[ParamName], BeforeValidator(_listed, json_schema_input_type=ParamName | list[ParamName])] = (
+        Field(default=[], max_length=100)
+    )
     """Axes to sum over, repeat by repeat. With per, it is the ratio of the two sums."""
     at_least: Annotated[Bound | None, NULLABLE] = None
     """Such as 2 or 20 mJ. A bare number is in SI base form."""

@@ -17,7 +17,7 @@ _MOST_POINTS = 1_000_000
 def points_for_checks(data: Mapping[str, Any]) -> Points | None:
     """None if there are no checks or plots, or if the grid has a mistake."""
     keys = sound_grid(data) if data.get("checks") or data.get("plots") else None
-    return Points(grid) if keys and (grid := keys.grid()).count <= _MOST_POINTS else None
+    return Points.of(grid) if keys and (grid := keys.grid()).count <= _MOST_POINTS else None
 
 
 def narrow_checks(data: Mapping[str, Any], before: Points | None, pinned: Collection[str]) -> None:
@@ -47,7 +47,9 @@ def narrow_checks(data: Mapping[str, Any], before: Points | None, pinned: Collec
 def set_baseline(document: Document, baseline: str) -> None:
     """In each check that has one."""
     checks = document.get("checks")
-    having = [one for one in checks if isinstance(one, dict) and one.get("baseline")] if isinstance(checks, list) else []
+    having = (
+        [one for one in checks if isinstance(one, dict) and one.get("baseline")] if isinstance(checks, list) else []
+    )
     for written in having:
         written["baseline"] = baseline
     if not having:

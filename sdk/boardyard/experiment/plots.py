@@ -102,7 +102,7 @@ def plot_mistakes(plots: Sequence[Plot], grid: Grid) -> Iterator[tuple[Location,
     """Metrics and traces are not known until runs have made them."""
     if not plots or grid.mistakes or grid.count > _MOST_POINTS:
         return
-    points = Points(grid)
+    points = Points.of(grid)
     for number, plot in enumerate(plots):
         try:
             _check(plot, points)

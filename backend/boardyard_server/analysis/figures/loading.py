@@ -33,8 +33,11 @@ _ABOUT = f"""
 _PASSED = """
     SELECT string_agg(head, ''), string_agg(cells, '') FROM figures
     WHERE experiment_id = %(id)s AND number >= %(start)s AND number < %(stop)s"""
-_UNPASSED_HEAD = f"""string_agg(int2send({VERSION}::smallint) || uuid_send(run.id) || int8send(number) || int8send(point)
-    || int8send(repeat) || int8send(lane) || int8send(0) || int8send(0), '')"""
+_CHOSEN = """
+    SELECT string_agg(head, ''), string_agg(cells, '') FROM figures
+    WHERE experiment_id = %(id)s AND number = ANY(CAST(%(numbers)s AS bigint[]))"""
+_UNPASSED_HEAD = f"""string_agg(int2send({VERSION}::smallint) || uuid_send(run.id) || int8send(number)
+    || int8send(point) || int8send(repeat) || int8send(lane) || int8send(0) || int8send(0), '')"""
 # Each half has an index of its own.
 _UNPASSED = f"""
     SELECT state::text, NULL, {_UNPASSED_HEAD} FROM runs AS run
@@ -49,9 +52,15 @@ _PARAMS = """
 
 
 def load(
-    db: Session, experiment_id: UUID, metrics: Sequence[str] | None = None, battery: Capacity | None = None
+    db: Session,
+    experiment_id: UUID,
+    metrics: Sequence[str] | None = None,
+    battery: Capacity | None = None,
+    numbers: list[int] | None = None,
 ) -> Figures:
     """Only the named metrics are kept in memory. `battery` stands in place of the experiment's.
+
+    With `numbers`, it has only the passed runs that have these.
 
     While runs are ending, `db` must be a snapshot or hold the experiment's lock.
     """
@@ -68,13 +77,13 @@ def load(
     roles = list(dict.fromkeys(part[0] for key in legends.keys() - layouts for part in legends[key] if part[0]))
     recipes = derived.recipes(stored, roles, battery or (capacity_of(own_battery) if own_battery else None))
     wanted = None if metrics is None else derived.inputs(metrics, recipes)
-    passed, cells, starts, kept = _read_passed(cursor, experiment_id, (last or 0) + 1, layouts, wanted)
+    passed, cells, starts, kept = _read_passed(cursor, experiment_id, (last or 0) + 1, layouts, wanted, numbers)
 
     keys, setting = np.unique(passed["setting"].astype(np.int64), return_inverse=True)
     settings = [[Part(*part) for part in legends[key]] for key in keys.tolist()]
     keys, layout = np.unique(passed["layout"].astype(np.int64), return_inverse=True)
     rows = [(passed, np.full(len(passed), _STATES.index(State.PASSED)), setting, layout + 1, starts)]
-    for state, board, data in cursor.execute(_UNPASSED, {"id": experiment_id}).fetchall():
+    for state, board, data in cursor.execute(_UNPASSED, {"id": experiment_id}).fetchall() if numbers is None else ():
         heads = np.frombuffer(data, HEAD)
         rows.append((heads, *(np.full(len(heads), n) for n in (_STATES.index(State(state)), len(settings), 0, 0))))
         settings.append([Part("", board)])
@@ -104,15 +113,21 @@ def load(
 
 
 def _read_passed(
-    cursor: Cursor, experiment_id: UUID, count: int, layouts: Mapping[int, list[Any]], wanted: set[str] | None
+    cursor: Cursor,
+    experiment_id: UUID,
+    count: int,
+    layouts: Mapping[int, list[Any]],
+    wanted: set[str] | None,
+    numbers: list[int] | None,
 ) -> tuple[NDArray[np.void], NDArray[np.void], Ints, dict[int, list[Any]]]:
     """Their heads, their cells of the wanted metrics, where each run's begin, and what is left of the layouts."""
     keys = np.array(sorted(layouts), np.int64)
     chosen = [np.array([wanted is None or one[0] in wanted for one in layouts[key]], np.bool_) for key in keys.tolist()]
     step = max(_PAGE_BYTES // (HEAD.itemsize + CELL.itemsize * max(map(len, chosen), default=0)), 1)
     heads, cells = [], []
-    for start in range(0, count if layouts else 0, step):
-        head, data = cursor.execute(_PASSED, {"id": experiment_id, "start": start, "stop": start + step}).fetchall()[0]
+    for start in range(0, (count if numbers is None else len(numbers)) if layouts else 0, step):
+        page = {"start": start, "stop": start + step} if numbers is None else {"numbers": numbers[start : start + step]}
+        head, data = cursor.execute(_PASSED if numbers is None else _CHOSEN, {"id": experiment_id} | page).fetchall()[0]
         if head is None:
             continue
         heads.append(head)
