@@ -15,6 +15,8 @@ from boardyard.experiment.schema import json_schema
 from boardyard.limits import Limits
 from boardyard.wire.lab import ErrorBody, Health
 from boardyard.wire.reports import MAX_BATCH_BYTES
+from boardyard_server.analysis.history import endpoints as history
+from boardyard_server.analysis.summaries import endpoints as summaries
 from boardyard_server.analysis.tail import endpoints as tail
 from boardyard_server.backend import Backend
 from boardyard_server.boards import endpoints as boards
@@ -22,6 +24,7 @@ from boardyard_server.builds import endpoints as builds
 from boardyard_server.changes import endpoints as changes
 from boardyard_server.changes.bus import Bus
 from boardyard_server.consoles import endpoints as consoles
+from boardyard_server.crates import endpoints as crates
 from boardyard_server.events import endpoints as events
 from boardyard_server.events.relay import run_relay
 from boardyard_server.experiments import drafts, lists
@@ -31,6 +34,7 @@ from boardyard_server.files import endpoints as files
 from boardyard_server.health import endpoints as health
 from boardyard_server.imports import endpoints as imports
 from boardyard_server.monitoring import endpoints as monitoring
+from boardyard_server.plots import endpoints as plots
 from boardyard_server.reruns import endpoints as reruns
 from boardyard_server.reservations import endpoints as reservations
 from boardyard_server.runs import endpoints as runs
@@ -90,6 +94,8 @@ async def _lifespan(_: FastAPI, settings: Settings | None) -> AsyncIterator[dict
 def _most_body_bytes(path: str, limits: Limits) -> int:
     if path == f"{API}/files":
         return max(limits.workload_bytes, limits.artifact_bytes)
+    if path == f"{API}/crates":
+        return limits.crate_bytes
     if path == f"{API}/imports":
         return limits.import_bytes
     if path.startswith((f"{API}/recordings/", f"{API}/imports/")):
@@ -118,8 +124,12 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         imports,
         runs,
         experiments,
+        summaries,
+        history,
         reruns,
+        crates,
         exports,
+        plots,
         queue,
         drafts,
         builds,

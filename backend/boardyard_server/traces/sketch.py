@@ -49,7 +49,13 @@ def rank(quantile: float, count: int) -> int:
     return max(math.ceil(round(quantile * count, 5)) - 1, 0)
 
 
-def values_at(sketch: Array, ranks: Sequence[int]) -> Array:
+def rising(sketch: Array) -> tuple[Array, Array]:
+    """Its values, and their counts."""
     values = (sketch["key"].astype(np.int64) << 42).view(np.float64)
     order = np.argsort(values)
-    return np.asarray(values[order][np.cumsum(sketch["count"][order]).searchsorted(ranks, side="right")])
+    return values[order], sketch["count"][order]
+
+
+def values_at(sketch: Array, ranks: Sequence[int]) -> Array:
+    values, counts = rising(sketch)
+    return np.asarray(values[np.cumsum(counts).searchsorted(ranks, side="right")])

@@ -9,13 +9,16 @@ from uuid import UUID
 
 lazy import polars
 
+from boardyard.client.answers import Answerable
 from boardyard.client.exports import Exportable
 from boardyard.client.logs import read_log
 from boardyard.client.pages import items
-from boardyard.client.transport import LONG_POLL, RESTART_SECONDS, Transport, patiently
+from boardyard.client.transport import LONG_POLL, RESTART_SECONDS, Transport, as_id, patiently
 from boardyard.wire.base import State
 lazy from boardyard.client.table import table_of
+lazy from boardyard.wire.plots import PlotData, PlotEntry
 lazy from boardyard.wire.queue import QueueEntry
+lazy from boardyard.wire.reproducing import Differences
 lazy from boardyard.wire.results import BuildStatus, Progress, Results, RunResult
 
 _BUILD_POLL = 1
@@ -23,7 +26,7 @@ _PAUSE = 0.1
 """Between two looks at a sweep that is under way, which would otherwise cost the lab two calls for each run."""
 
 
-class Submission(Exportable):
+class Submission(Answerable, Exportable):
     def __init__(self, transport: Transport, experiment_id: UUID) -> None:
         self._transport, self._path = transport, f"/experiments/{experiment_id}"
         self.id = str(experiment_id)
@@ -89,6 +92,24 @@ class Submission(Exportable):
     def table(self, conditions: bool = False, warmup: bool = False) -> polars.DataFrame:
         """One row a run, in the order of the grid; warm-up runs only with `warmup`. See `boardyard.client.table`."""
         return table_of(self._transport.get(self._path).json()["runs"], conditions, warmup)
+
+    def plots(self) -> list[PlotEntry]:
+        """Those of its file, or else the lab's choice. `export("one.pdf", plot=1)` draws one."""
+        return list(map(PlotEntry.model_validate, self._transport.get(f"{self._path}/plots").json()))
+
+    def plot(self, number: int) -> PlotData:
+        """What a plot shows, as numbers. The first is 1."""
+        return PlotData.model_validate_json(self._transport.get(f"{self._path}/plots/{number}").content)
+
+    def rerun(self, *, key: str | None = None) -> Self:
+        """A new experiment with the same files, inputs, builds, order and seed. `key` is as for `Lab.submit`."""
+        answer = self._transport.post_once(f"{self._path}/rerun", "", key)
+        return type(self)(self._transport, UUID(answer.json()["id"]))
+
+    def differences(self, against: UUID | str | None = None) -> Differences:
+        """The conditions in which its runs differ from those of its original, or of any other experiment."""
+        other = None if against is None else str(as_id(against, "an experiment"))
+        return Differences.model_validate_json(self._transport.get(f"{self._path}/differences", against=other).content)
 
     def cancel(self) -> Progress:
         return Progress.model_validate_json(self._transport.call("POST", f"{self._path}/cancel").content)

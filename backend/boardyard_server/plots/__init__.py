@@ -1,0 +1,1 @@
+"""Plots of an experiment, as data and as pictures, and its report."""

@@ -1,0 +1,102 @@
+"""The values that a plot of metrics shows: a row for each metric of each run that has one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from boardyard.experiment.values import as_text
+from boardyard.sources import Source
+from boardyard.wire.base import ParamValue
+from boardyard.wire.plots import PlotAxis
+from boardyard_server.analysis.figures import Coded, Column, Figures, Kind
+from boardyard_server.analysis.figures.columns import Flags, Floats, Ints
+
+LARGEST = 1e100
+"""Past this, the arithmetic of an axis overflows."""
+_LONGEST_CATEGORY = 24
+
+
+@dataclass(frozen=True)
+class Readings:
+    runs: Ints
+    """Rows of the figures."""
+    values: Floats
+    metric: Coded[str]
+    kind: Coded[Kind]
+
+    @classmethod
+    def of(cls, columns: dict[str, Column], wanted: Sequence[Flags]) -> Self:
+        runs = [np.flatnonzero(flags) for flags in wanted]
+        kinds: list[Kind | None] = []
+        codes = []
+        for column, rows in zip(columns.values(), runs, strict=True):
+            codes.append(column.kind.codes[rows] + len(kinds))
+            kinds += column.kind.values
+        return cls(
+            np.concatenate(runs),
+            np.concatenate([column.values[rows] for column, rows in zip(columns.values(), runs, strict=True)]),
+            Coded(np.repeat(np.arange(len(runs)), list(map(len, runs))), list(columns)),
+            Coded.of(np.concatenate(codes), (kind or Kind("", Source.MEASURED, None) for kind in kinds)),
+        )
+
+    def axis(self, rows: Ints, *, log: bool) -> PlotAxis:
+        """For rows of one unit."""
+        names, kinds = self.metric.distinct(rows), self.kind.distinct(rows)
+        endings = {name.rpartition("/")[2].rpartition(".")[2] for name in names}
+        label = names[0] if len(names) == 1 else endings.pop() if len(endings) == 1 else "value"
+        return PlotAxis(label=label, unit=kinds[0].unit, sources=in_order([kind.source for kind in kinds]), log=log)
+
+
+def in_order(sources: Sequence[Source]) -> list[Source]:
+    return [source for source in Source if source in sources]
+
+
+def drawable(column: Column) -> Flags:
+    return np.asarray(np.abs(column.values) <= LARGEST)
+
+
+def doubts(name: str, column: Column, figures: Figures, coverage: float) -> Iterator[str]:
+    shown = drawable(column)
+    reasons = {
+        "has no value": figures.passed & np.isnan(column.values),
+        "is too large to draw": np.abs(column.values) > LARGEST,
+        "lacks samples": shown & (column.coverage < coverage),
+        "is from a meter that clipped": shown & column.clipped,
+        "is too short for the meter to resolve": shown & column.unresolved,
+    }
+    for reason, flags in reasons.items():
+        if flags.any():
+            yield f"In {flags.sum():,} of {figures.passed.sum():,} runs, {name} {reason}."
+
+
+class Places(NamedTuple):
+    """Where each row lies along an axis."""
+
+    axis: PlotAxis
+    at: Floats
+
+
+def as_categories(label: str, values: Coded[str], most: int) -> tuple[Places, int]:
+    """Also how many there are. Rows past the first `most` lie at NaN."""
+    present, places = np.unique(values.codes, return_inverse=True)
+    texts = [_short(values.values[code]) for code in present[:most]]
+    return Places(PlotAxis(label=label, categories=texts), np.where(places < most, places, np.nan)), len(present)
+
+
+def _short(text: str) -> str:
+    """Paths and model names often differ only at their end."""
+    half = _LONGEST_CATEGORY // 2
+    return (text if len(text) <= _LONGEST_CATEGORY else f"{text[: half - 1]}…{text[-half:]}") or '""'
+
+
+def as_numbers(label: str, values: Coded[ParamValue], *, log: bool = False) -> Places | None:
+    """None unless every value is a number, and a different one."""
+    try:
+        numbers = np.array([float(as_text(value)) for value in values.values])
+    except ValueError:
+        return None
+    if not np.all(np.abs(numbers) <= LARGEST) or len(np.unique(numbers)) < len(numbers):
+        return None
+    return Places(PlotAxis(label=label, log=log), numbers[values.codes])
