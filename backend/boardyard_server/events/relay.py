@@ -1,4 +1,4 @@
-"""What follows from events: checks' verdicts, events' numbers, webhooks' deliveries, and the release of chained experiments.
+"""What follows from events: verdicts, events' numbers, webhooks' deliveries, and the release of chained experiments.
 
 Every API process does this when something is published, and the sweep does in case none is up.
 """

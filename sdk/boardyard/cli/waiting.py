@@ -11,6 +11,7 @@ lazy from rich.console import Console
 
 from boardyard.cli.builds import BuildLogs
 from boardyard.cli.figures import tally
+from boardyard.cli.medians import MOST_ROWS
 from boardyard.cli.queue import in_words
 from boardyard.cli.report import show_results
 from boardyard.cli.terminal import ExitStatus, printable, tell
@@ -29,7 +30,7 @@ class _Outcome(Wire):
 
     state: State
     checks: list[CheckResult]
-    skipped_checks: list[SkippedCheck] = []
+    skipped_checks: Sequence[SkippedCheck] = ()
 
 
 def wait_for(submission: Submission) -> None:
@@ -53,7 +54,9 @@ def conclude(lab: Lab, submission: Submission, *, as_json: bool, everything: boo
             tell(printable(f'The check "{one.name}" was skipped: {one.reason}'))
         exit_by(outcome.state, outcome.checks)
     else:
-        show_results(results := submission.results(), lab.url, everything=everything)
+        results = submission.results()
+        summary = submission.summary(main=not everything, limit=None if everything else MOST_ROWS)
+        show_results(results, summary, lab.url, everything=everything)
         exit_by(results.state, results.checks)
 
 

@@ -58,13 +58,15 @@ class Lab(Historian):
         *,
         key: str | None = None,
         baseline: str | None = None,
+        labels: Mapping[str, str | int] | None = None,
     ) -> Submission:
         """Submit a file, a built-in experiment by its name, or a mapping. `set` pins parameters; `labels` join its own.
 
         For a day, submitting the same again with the same `key` gives the first submission.
         `baseline`, an experiment's id or name, stands in place of that of each check that has one.
         """
-        answer = send(self._transport, "/experiments", bundle(experiment, set, self.limits, baseline), key, runs=False)
+        bundled = bundle(experiment, set, self.limits, baseline, labels)
+        answer = send(self._transport, "/experiments", bundled, key, runs=False)
         return self.experiment(answer.json()["id"])
 
     @cached_property

@@ -39,12 +39,13 @@ def bundle(
     pins: Pins | None = None,
     limits: Limits = DEFAULT_LIMITS,
     baseline: str | None = None,
+    labels: Mapping[str, str | int] | None = None,
 ) -> Bundle:
     """Read an experiment's file, or a built-in one by name, and hash its workload's files.
 
     The files of a mapping or an `Experiment`, and those of pins, are relative to the current folder.
     """
-    experiment, found, document = check(source, pins, limits, baseline)
+    experiment, found, document = check(source, pins, limits, baseline, labels)
     files = {role: workload.stored for role, workload in experiment.workloads.items()}
     contents: dict[str, Path] = {}
     read = cache(Found.read)  # roles often share their files
@@ -60,6 +61,7 @@ def check(
     pins: Pins | None = None,
     limits: Limits = DEFAULT_LIMITS,
     baseline: str | None = None,
+    labels: Mapping[str, str | int] | None = None,
 ) -> tuple[Experiment, dict[str, list[Found]], Document]:
     """The quick part of `bundle`: it finds each role's files, and reads none of them."""
     if isinstance(source, str | Path):

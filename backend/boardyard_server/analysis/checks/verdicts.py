@@ -108,7 +108,7 @@ def _estimates(of: Sequence[Sample], over: Sequence[Sample]) -> Iterator[Estimat
         return describe(np.array([value for one in samples for value in one.values], float), groups, len(samples))
 
     own = described(of)
-    return map(Estimate.of, *(ratios(own, described(over)) if over else (own.median, own.low, own.high)))
+    return map(Estimate.of, *(ratios(own, described(over)) if over else (own.median, own.low, own.high)), strict=True)
 
 
 def _find(check: Check, bounds: _Bounds, sides: Sequence[Sample], figure: Estimate) -> _Finding:
