@@ -38,7 +38,7 @@ def ingest(backend: Backend, frames: Sequence[Frame], agent_id: UUID | None, ren
     """
     arrivals = [prepare(frame) if isinstance(frame.report, reports.Samples) else None for frame in frames]
     ids = {frame.attempt for frame in frames} | ({renewed} if renewed else set())
-    theirs = among(Attempt.id, ids) & (Attempt.agent_id == agent_id)
+    theirs = among(Attempt.id, ids) & (Attempt.agent_id == agent_id) & Attempt.run_id.is_not(None)
     traced = {frame.attempt for frame in frames if isinstance(frame.report, reports.Opened | reports.Samples)}
     observed = any(isinstance(frame.report, reports.Observed) for frame in frames)
     try:

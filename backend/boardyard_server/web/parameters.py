@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fastapi import Depends
 from fastapi.dependencies.utils import get_flat_params
-from fastapi.params import Query
+from fastapi.params import Cookie, Header, Path
 from fastapi.routing import APIRoute
 from starlette.requests import HTTPConnection
 
@@ -19,7 +19,8 @@ _taken: dict[Callable[..., object], list[str]] = {}
 def _names(route: APIRoute) -> list[str]:
     if route.endpoint not in _taken:
         fields = get_flat_params(route.dependant)
-        _taken[route.endpoint] = [field.alias for field in fields if isinstance(field.field_info, Query)]
+        # The fields of a model of parameters are not marked as the query's.
+        _taken[route.endpoint] = [one.alias for one in fields if not isinstance(one.field_info, Path | Header | Cookie)]
     return _taken[route.endpoint]
 
 

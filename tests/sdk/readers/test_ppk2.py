@@ -7,6 +7,8 @@ import pytest
 
 from boardyard.errors import InputError
 from boardyard.readers.formats import read
+from boardyard.readers.options import Options
+from boardyard.readers.pins import MOST_PULSES
 from boardyard.traces.chunk import MAX_SAMPLES, Grid, join
 from tests.ppk2_files import write_ppk2
 
@@ -65,3 +67,31 @@ def test_a_real_file_gives_its_known_figures():
     assert whole.times()[-1] / 1e9 == pytest.approx(expected["duration"])
     assert amperes.mean() == pytest.approx(expected["mean_current"], rel=1e-5)
     assert amperes.max() == pytest.approx(expected["max_current"], rel=1e-5)
+
+
+def test_a_voltage_gives_power_and_without_one_the_option_is_named(tmp_path):
+    path = write_ppk2(tmp_path / "a.ppk2", [1000, 3000])
+    assert "--voltage" in read(path).notes[0]
+    measurement = read(path, Options(voltage="3300mV"))
+    watts = dict(measurement.chunks)["power"].codes * measurement.traces[0].scale
+    assert (measurement.traces[0].unit, watts.tolist()) == ("W", pytest.approx([0.0033, 0.0099]))
+
+
+def test_a_pin_that_changes_is_a_region_also_across_chunks_and_lost_samples(tmp_path):
+    low, d0_high, d7_high, d0_both = 0x5555, 0x5556, 0x9555, 0x5557
+    inputs = np.full(MAX_SAMPLES + 10, low)
+    inputs[2:5], inputs[7], inputs[MAX_SAMPLES - 1 : MAX_SAMPLES + 3] = d0_high, d0_both, d7_high
+    inputs[3] = inputs[MAX_SAMPLES] = 0
+    measurement = read(write_ppk2(tmp_path / "a.ppk2", np.ones(len(inputs)), inputs=inputs))
+    chunks = dict(measurement.chunks)
+    assert [spec.name for spec in measurement.traces if spec.region] == ["D0", "D7"]
+    assert (chunks["D0"].codes.tolist(), (chunks["D0"].when / 10_000).tolist()) == ([-1, 0, -1, 0], [2, 5, 7, 8])
+    assert (chunks["D7"].when / 10_000).tolist() == [MAX_SAMPLES - 1, MAX_SAMPLES + 3]
+    assert "both high and low" in measurement.assumed[0]
+
+
+def test_pins_that_stay_high_or_carry_a_clock_are_left_out(tmp_path):
+    inputs = np.tile([0xAAAA, 0xAAA9], MOST_PULSES + 1)
+    measurement = read(write_ppk2(tmp_path / "a.ppk2", np.ones(len(inputs)), inputs=inputs))
+    assert {name for name, _ in measurement.chunks} == {"current"}
+    assert "D0 is left out" in measurement.notes[-1]
