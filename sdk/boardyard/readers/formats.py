@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from boardyard.readers import jls, ppk2, table, tegrastats
+from boardyard.readers.latency import cyclictest, fio, hdr_log, percentiles, ping
 from boardyard.readers.measurement import Format, Measurement
 from boardyard.readers.options import Options, flag
 from boardyard.readers.source import SourceFile
@@ -12,6 +13,11 @@ FORMATS: tuple[Format, ...] = (
     ppk2,
     jls,
     tegrastats,
+    hdr_log,
+    percentiles,
+    cyclictest,
+    ping,
+    fio,
     table,
 )
 _NO_OPTIONS = Options()

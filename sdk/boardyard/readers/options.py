@@ -40,7 +40,7 @@ class Options(Wire):
     time_unit: Unit | None = None
     """The unit of the times, such as ms."""
     column: Name | None = None
-    """The column or rail that is the whole device's."""
+    """The column or rail that is the whole device's, or the thread, tag, host or direction that is the latency."""
     unit: Unit | None = None
     """The unit of the values, such as mW or us."""
     rate: Hertz | None = None
@@ -51,6 +51,14 @@ class Options(Wire):
     """The decimal mark of the whole file."""
     counter_range: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     """The reading at which an energy counter starts again from 0, in the counter's unit."""
+    energy: Literal["counter", "per-row"] | None = None
+    """Whether a table's column of energy is a running counter, or each row's share since the row before."""
+    columns: Annotated[str, Field(min_length=1, max_length=10_000, pattern=r"^[^\x00-\x1f]+$")] | None = None
+    """A table's headings, such as "time (s),power (mW)", if it has none or wrong ones."""
+    date_order: Literal["ymd", "dmy", "mdy"] | None = None
+    """The order of year, month and day in a table's dates."""
+    devices: Annotated[int, Field(ge=1, le=64)] | None = None
+    """How many devices' rows take turns in a table, if no column tells them apart."""
 
 
 def flag(field: str) -> str:

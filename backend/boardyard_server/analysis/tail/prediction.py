@@ -95,6 +95,12 @@ def _peaks(samples: Samples, question: TailQuestion, period: float, resolution: 
         else Excesses(top, threshold, question, resolution)
     )
     above = f"above {with_prefix(found.threshold, samples.unit)}"
+    if (bins := samples.histogram) is not None and len(floors := bins.values[bins.clipped]):
+        if floors[0] <= found.threshold + abs(found.threshold) * top.noise:
+            raise InputError(
+                f"the histogram overflows at {with_prefix(floors[0], samples.unit)}, so what is {above} is unknown; "
+                "lower the threshold, or measure with a longer histogram"
+            )
     if (count := found.extremes.total) < FEWEST:
         clusters = f", in {counted(count, 'cluster')}" if count < found.exceedances else ""
         raise InputError(

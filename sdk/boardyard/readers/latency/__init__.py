@@ -1,0 +1,1 @@
+"""Readers of latency tools. Each gives the trace `latency`, in seconds."""
