@@ -37,3 +37,9 @@ params:
   input: [/usr/bin]
 repeat: 3
 timeout: 10min
+checks:
+  - name: every level shrinks the programs
+    metric: ratio
+    of: {input: /usr/bin}  # so it is skipped for your own input, which may be compressed already
+    every_run: true
+    at_least: 1.1

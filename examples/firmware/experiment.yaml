@@ -17,5 +17,12 @@ workload:
   firmware: crc-$bits.elf
 params:
   bits: [1, 4, 8]
-repeat: 2
+repeat: 5
 timeout: 2min
+checks:
+  - name: a table for each byte halves the time
+    metric: checksum.duration
+    of: {bits: 8}
+    over: {bits: 1}
+    at_most: 0.5
+  - {name: the table fits in 1 KiB, metric: table, every_run: true, at_most: 1 KiB}

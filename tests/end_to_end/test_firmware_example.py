@@ -13,6 +13,7 @@ def test_it_passes_on_the_demos_cortex_m3(lab):
     done = subprocess.run(command, env=lab.env, capture_output=True, text=True)
 
     assert done.returncode == 0, done.stdout + done.stderr
+    assert [check["verdict"] for check in json.loads(done.stdout)["checks"]] == ["passed", "passed"]
     runs = json.loads(done.stdout)["runs"]
     durations = {(run["params"]["bits"], run["metrics"]["checksum.duration"]["value"]) for run in runs}
     bitwise, nibble, byte = (duration for _, duration in sorted(durations))  # Repeats agree exactly.

@@ -36,5 +36,6 @@ def outcome(submission: Submission) -> str:
     passed = sum(run.state == "passed" for run in results.runs)
     lines = [f"The first experiment, {NAME}, {results.state}: {passed} of {len(results.runs)} runs passed."]
     lines += sorted({f"  {printable(run.reason)}" for run in results.runs if run.reason})
+    lines += [f"  {one.name}: {one.verdict}; {one.reason}" for one in results.checks if one.verdict != "passed"]
     lines.append(f"See it on the dashboard, or with: boardyard results {results.id}")
     return "\n".join(lines)
