@@ -12,6 +12,7 @@ class Limits(BaseModel, frozen=True, extra="forbid"):
     workload_bytes: PositiveInt = 20_000_000_000
     artifact_bytes: PositiveInt = 20_000_000_000
     import_bytes: PositiveInt = 20_000_000_000
+    crate_bytes: PositiveInt = 100_000_000_000
     traces: PositiveInt = 1_000
     metrics: PositiveInt = 10_000
     regions: PositiveInt = 10_000_000

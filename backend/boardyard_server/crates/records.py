@@ -15,15 +15,19 @@ from boardyard.experiment.roles import MOST_ROLES, RoleName
 from boardyard.sources import Source
 from boardyard.wire.base import Clock, Name, RelativePath, Sha256, State, Unit
 from boardyard.wire.checks import CheckResult, PointAtMax
+from boardyard.wire.checks import CheckResult, PointAtMax
 from boardyard.wire.results import DerivedMetric, Metric, TraceSummary
 from boardyard_server.analysis.checks.baselines import Baseline
 from boardyard_server.analysis.checks.tables import Judgement
+from boardyard_server.analysis.checks.baselines import Baseline
+from boardyard_server.analysis.checks.tables import FORMAT, Judgement
 from boardyard_server.builds.tables import Build, BuiltFile
 from boardyard_server.chains.inputs import FOLDER
 from boardyard_server.chains.tables import Input
 from boardyard_server.database.base import Base, ModelJson, ModelsJson
 from boardyard_server.experiments.tables import Experiment, Lane
 from boardyard_server.files.tables import Artifact, WorkloadFile
+from boardyard_server.repeats.tables import PointRepeats
 from boardyard_server.repeats.tables import PointRepeats
 from boardyard_server.reruns.tables import Rerun
 from boardyard_server.runs.tables import Attempt, OwnMetric, Run
@@ -184,6 +188,18 @@ OF_RUNS = (
     Carried(PointRepeats, _EXPERIMENT, {"numbers": list[NonNegativeInt], "at_max": PointAtMax | None}),
     RUNS,
     ATTEMPTS,
+    Carried(PointRepeats, _EXPERIMENT, {"numbers": list[NonNegativeInt], "at_max": PointAtMax | None}),
+    Carried(
+        Judgement,
+        _EXPERIMENT,
+        # One that is still open would be concluded here, and publish the experiment's end.
+        {
+            "format": Annotated[int, Field(ge=FORMAT, le=FORMAT)],
+            "baselines": dict[str, Baseline],
+            "results": list[CheckResult],
+            "passed": bool,
+        },
+    ),
     Carried(OwnMetric, OF_AN_ATTEMPT, {"name": Name, "unit": Unit, "source": Source}),
 )
 OF_FILES = (

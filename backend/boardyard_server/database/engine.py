@@ -33,6 +33,7 @@ class Lock(IntEnum):
     RECORD = 4
     BUILD = 5
     BUILDING_HOST = 6
+    CRATE = 16
     IMPORT = 17
     EVENTS = 20
     DELIVER = 21
@@ -96,6 +97,10 @@ def take_lock(db: Session, kind: Lock) -> None:
 def try_locks(db: Session, kind: Lock, ids: Iterable[UUID]) -> list[UUID]:
     """Those whose locks it got."""
     return list(db.scalars(_TRY_LOCKS, {"kind": kind.value, "ids": list(ids)}))
+
+
+def wait_for_lock(db: Session, kind: Lock, name: str) -> None:
+    db.execute(select(func.pg_advisory_xact_lock(kind.value, func.hashtext(name))))
 
 
 def try_lock(db: Session, kind: Lock, name: str) -> bool:

@@ -30,15 +30,19 @@ def store(backend: Backend, pieces: Iterable[bytes]) -> Upload:
             write(piece)
             digest.update(piece)
             size += len(piece)
-    held = {"held_until": func.now() + _HOLD, "doubted": True}
-    row = insert(StoredFile).values(sha256=digest.hexdigest(), size=size, blob=key, **held)
     with backend.transaction() as db:
-        kept = db.scalar(row.on_conflict_do_update(index_elements=["sha256"], set_=held).returning(StoredFile.blob))
-        if kept == key:
-            keep(db, key)
-        else:
-            give_up(db, key)
+        enter(db, digest.hexdigest(), size, key)
     return Upload(sha256=digest.hexdigest(), size=size)
+
+
+def enter(db: Session, sha256: str, size: int, key: str) -> None:
+    """Make a new blob the file of that hash, unless there is one. Either way the file is held."""
+    held = {"held_until": func.now() + _HOLD, "doubted": True}
+    row = insert(StoredFile).values(sha256=sha256, size=size, blob=key, **held)
+    if db.scalar(row.on_conflict_do_update(index_elements=["sha256"], set_=held).returning(StoredFile.blob)) == key:
+        keep(db, key)
+    else:
+        give_up(db, key)
 
 
 def store_missing(backend: Backend, local: Sequence[tuple[File, Path]]) -> None:

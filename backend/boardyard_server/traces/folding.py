@@ -80,26 +80,37 @@ def _try_to_seal(backend: Backend, trace_id: int) -> bool:
         backend.need_room(int(live.entries["sizes"].sum()) + trace.blob_bytes, database=False)
         with new_blob(backend, f"traces/{trace_id}") as (key, write):
             chunks = _merged(chain(_sealed_chunks(backend, trace), live.indexed(count)))
-            size, entries = write_sealed(write, trace.spec, chunks)
+            size, _ = write_sealed(write, trace.spec, chunks)
     sealed = TraceView(trace.spec, None, [SealedShelf(backend.blobs, key, size)])
-    levels = _sql_levels(sealed)
-    coarse = (
-        None
-        if trace.region or trace.spec.histogram
-        else cells_between(sealed, sealed.start, sealed.stop, 1 << levels[0])
-    )
+    coarse = _coarse_cells(sealed)
     with backend.transaction() as db:
         if row := _fold(db, trace, 0, folded):
             keep(db, key)
             give_up(db, f"traces/{trace_id}-")  # what was left by a seal that was killed
-            row.blob, row.blob_bytes, row.sealed_count = key, size, int(entries["count"].sum())
-            row.sealed_start, row.sealed_stop = sealed.start, sealed.stop
-            if coarse is not None:
-                _replace_sql_cells(db, trace, coarse, levels)
+            _point_at(db, row, key, size, sealed, coarse)
     if row is None:
         # The seal that won may have had this key collected before the blob was there, and then nothing lists it.
         backend.blobs.delete(key)
     return row is not None
+
+
+def adopt_blob(backend: Backend, db: Session, trace: Trace, key: str, size: int) -> None:
+    """For a trace that is made whole in this transaction, and so never has live chunks."""
+    sealed = TraceView(trace.spec, None, [SealedShelf(backend.blobs, key, size)])
+    _point_at(db, trace, key, size, sealed, _coarse_cells(sealed))
+
+
+def _coarse_cells(sealed: TraceView) -> Array | None:
+    if sealed.spec.region or sealed.spec.histogram:
+        return None
+    return cells_between(sealed, sealed.start, sealed.stop, 1 << _sql_levels(sealed)[0])
+
+
+def _point_at(db: Session, trace: Trace, key: str, size: int, sealed: TraceView, coarse: Array | None) -> None:
+    trace.blob, trace.blob_bytes, trace.sealed_count = key, size, int(sealed.entries["count"].sum())
+    trace.sealed_start, trace.sealed_stop = sealed.start, sealed.stop
+    if coarse is not None:
+        _replace_sql_cells(db, trace, coarse, _sql_levels(sealed))
 
 
 def _unbroken(entries: Array, folded: int) -> tuple[int, int]:

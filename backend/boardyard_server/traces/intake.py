@@ -33,6 +33,19 @@ def prepare(frame: Frame) -> Arrival:
     return indexed, chunk.codes.dtype.name, isinstance(chunk.when, Grid)
 
 
+def check_spec(spec: TraceSpec) -> None:
+    if spec.histogram and (spec.region or spec.rate or spec.dtype != "float64"):
+        raise InputError(f'the histogram "{spec.name}" must be of float64, without a rate, and not a region')
+
+
+def check_chunk(spec: TraceSpec, chunk: Indexed, dtype: str, regular: bool) -> None:
+    if (dtype, regular) != (spec.dtype, spec.rate is not None):
+        kind = "events" if spec.rate is None else "regular samples"
+        raise InputError(f'the trace "{spec.name}" takes {kind} of type {spec.dtype}')
+    if spec.histogram:
+        histogram.check(decode(chunk.parts[DATA]))
+
+
 def _allowance(attempt_id: UUID, region: bool, name: str) -> tuple[UUID, bool, bool]:
     """Regions, the traces of conditions and all other traces each have the limit to themselves."""
     return attempt_id, region, not region and name.startswith(OF_THE_BOARD)
@@ -55,8 +68,7 @@ class Intake:
             if known.spec != spec:
                 raise InputError(f'the run already has a trace "{spec.name}", with other settings')
             return
-        if spec.histogram and (spec.region or spec.rate or spec.dtype != "float64"):
-            raise InputError(f'the histogram "{spec.name}" must be of float64, without a rate, and not a region')
+        check_spec(spec)
         allowance = _allowance(attempt_id, spec.region, spec.name)
         if self._counts[allowance] >= self._limits.traces:
             what = "names of regions" if spec.region else "traces"
@@ -72,11 +84,7 @@ class Intake:
         if (trace := self._traces.get((attempt_id, report.region, report.trace))) is None:
             raise InputError(f'the trace "{report.trace}" was not opened')
         chunk, dtype, regular = arrival
-        if (dtype, regular) != (trace.spec.dtype, trace.spec.rate is not None):
-            kind = "events" if trace.spec.rate is None else "regular samples"
-            raise InputError(f'the trace "{report.trace}" takes {kind} of type {trace.spec.dtype}')
-        if trace.spec.histogram:
-            histogram.check(decode(chunk.parts[DATA]))
+        check_chunk(trace.spec, chunk, dtype, regular)
         if report.sequence >= trace.folded:
             if trace.region:
                 self._count_marks(trace, report.sequence, int(chunk.entry["count"][0]))

@@ -21,7 +21,7 @@ from boardyard_server.web.keys import CLAIM, Claim, UsedKey
 log = logging.getLogger(__name__)
 HEADER = "Idempotency-Key"
 LONGEST_KEY = 255
-UPLOADS = (f"{API}/files", f"{API}/imports")
+UPLOADS = (f"{API}/files", f"{API}/imports", f"{API}/crates")
 """These are too large to hold. A file is stored under its hash, so it needs no key."""
 _LARGEST_ANSWER = 1 << 20
 _ANSWER_SECONDS = 10

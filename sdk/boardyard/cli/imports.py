@@ -19,8 +19,14 @@ from boardyard.cli.figures import with_prefix
 from boardyard.cli.report import page_url
 from boardyard.cli.terminal import Column, bold, coloured, printable, screen_width, show, show_table, tell
 from boardyard.cli.waiting import exit_by
+from boardyard.client.crates import is_crate
+from boardyard.errors import InputError
+from boardyard.client.crates import is_crate
+from boardyard.errors import InputError
 from boardyard.readers.options import Options, flag
 from boardyard.wire.results import RunResult
+lazy from boardyard.cli.reproducing import show_imported
+lazy from boardyard.cli.reproducing import import_crate
 
 
 def import_files(
@@ -30,13 +36,32 @@ def import_files(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """Store the files of a meter or a tool as the runs of one experiment.
+    """Store the files of a meter or a tool as the runs of one experiment, or another lab's crate.
 
-    The format is recognised by content. If any file is refused, nothing is stored.
+    The format is recognised by content. If any file is refused, nothing is stored. A crate that a lab
+    exported becomes its experiment again.
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what is staged is dropped at once
     given = {option: value for option, value in options.items() if value is not None}
+    if crates := list(filter(is_crate, files)):
+        if len(files) > 1 or name or repeats or given:
+            raise InputError(f"{crates[0]} is a crate, which is imported unchanged; give it alone, with no options")
+        with connect() as lab:
+            with _bar() as progress:
+                imported = lab.import_crate(crates[0], progress)
+            show_imported(lab, imported, as_json=as_json)
+        return
     with connect() as lab:
+        if crate := next(filter(is_crate, files), None):
+            if len(files) > 1 or name or repeats or given:
+                raise InputError(f"{crate}: a crate is a whole experiment; import it alone, and without options")
+            with _bar() as progress:
+                experiment = import_crate(lab, crate, progress)
+            if as_json:
+                typer.echo(experiment.document())
+            else:
+                show(page_url(lab.url, experiment.id))
+            return
         with _bar() as progress:
             experiment = lab.import_files(*files, name=name, repeats=repeats, progress=progress, wait=False, **given)
         try:

@@ -4,8 +4,10 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 import typer
+from pydantic_core import to_json
 lazy from rich import progress as bars
 lazy from rich.console import Console
 
@@ -46,9 +48,13 @@ def wait_for(submission: Submission) -> None:
         raise UnreachableError(f"{error}\n{advice}") from None
 
 
-def conclude(lab: Lab, submission: Submission, *, as_json: bool, everything: bool = False) -> None:
+def conclude(
+    lab: Lab, submission: Submission, *, as_json: bool, everything: bool = False, more: dict[str, Any] | None = None
+) -> None:
+    """`more` has keys for the JSON document."""
     if as_json:
-        typer.echo(document := submission.document())
+        document = submission.document()
+        typer.echo(document[:-1] + b"," + to_json(more)[1:] if more else document)
         outcome = _Outcome.model_validate_json(document)
         for one in outcome.skipped_checks:
             tell(printable(f'The check "{one.name}" was skipped: {one.reason}'))

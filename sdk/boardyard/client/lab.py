@@ -60,10 +60,11 @@ class Lab(Historian):
         baseline: str | None = None,
         labels: Mapping[str, str | int] | None = None,
     ) -> Submission:
-        """Submit a file, a built-in experiment by its name, or a mapping. `set` pins parameters; `labels` join its own.
+        """Submit a file, a built-in experiment by its name, or a mapping. `set` pins parameters.
 
         For a day, submitting the same again with the same `key` gives the first submission.
         `baseline`, an experiment's id or name, stands in place of that of each check that has one.
+        `labels`, such as its commit, join its own.
         """
         bundled = bundle(experiment, set, self.limits, baseline, labels)
         answer = send(self._transport, "/experiments", bundled, key, runs=False)
