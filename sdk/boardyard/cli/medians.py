@@ -1,115 +1,167 @@
-"""An experiment's runs, gathered by grid point into the figures of its table."""
+"""The table of medians that an experiment's results end with. The lab works out its figures."""
 
-import statistics
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from boardyard.experiment.values import as_text
-from boardyard.sources import Source, weakest
-from boardyard.wire.base import ParamValue, State
-from boardyard.wire.results import DerivedMetric, Metric, RunResult
+from boardyard.cli.figures import counted, point_name, shown_value, with_prefix
+from boardyard.cli.terminal import GAP, Column, paragraph, printable, screen_width, show, show_table
+from boardyard.wire.base import ParamValue
+lazy from boardyard.wire.summaries import Summary
 
-WAS_THROTTLED = "the board was throttled"
-_FULL_COVERAGE = 0.999
-_FIRST = ("duration", "energy", "power")
-_OF_REGIONS_AND_TRACES = ("duration", "energy", "p50", "p99")
-_OF_METERS = ("power.", "current.", "voltage.")
-_DETAILS = {
-    *("power", "current", "peak_current", "charge"),
-    *("count", "energy_per_call", "energy_per_item", "p95", "max"),
-}
+type Row = dict[str, Any]
+"""As `Columns.rows` gives it."""
+
+MOST_ROWS = 40
+_HOUR, _DAY = 3600, 86_400
 
 
-class Series(NamedTuple):
-    """Values of one name in two units are never pooled."""
+def show_medians(summary: Summary) -> None:
+    rows = [(place, row) for series in summary.series for place, row in series.rows()]
+    boards = (
+        ", ".join(map(printable, summary.boards)) if len(summary.boards) <= 4 else f"{len(summary.boards):,} boards"
+    )
+    paragraph(f"Medians of the runs that passed{f', on {boards}' if boards else ''}.")
+    if summary.fixed:
+        paragraph(f"With {point_name(summary.fixed)}.")
+    if summary.by:
+        _show_grid(summary, rows)
+    elif rows:
+        show()
+        _show_list([row for _, row in rows])
+    if summary.by and any(row["low"] is not None for _, row in rows):
+        paragraph("\n± is the further end of the median's 95% interval.")
+    show_doubts(row for _, row in rows)
 
-    name: str
-    unit: str
+
+def left_out(found: Summary) -> str:
+    """`260 more points and 4 more metrics`"""
+    shown = {series.metric for series in found.series}
+    counts = {"point": found.total - len(found.groups), "metric": len(set(found.metrics) - shown)}
+    return " and ".join(counted(count, f"more {noun}") for noun, count in counts.items() if count)
 
 
-class Median(NamedTuple):
-    value: float | None
-    source: Source
-    doubts: set[str]
+def figure(row: Row, key: str = "median") -> str:
+    return ("~" if row["doubts"] else "") + quantity(row[key], row)
+
+
+def quantity(value: float | None, row: Row) -> str:
+    if value is not None and row["unit"] == "s" and row["metric"].endswith("battery_life"):
+        return with_prefix(value / _HOUR, "h") if value < 3 * _DAY else with_prefix(value / _DAY, "days")
+    return with_prefix(value, row["unit"])
+
+
+def span(row: Row, low: str = "low", high: str = "high") -> str:
+    """`1.912 to 1.950 mJ`"""
+    if row[low] is None or row[high] is None:
+        return "–"
+    first, last = quantity(row[low], row), quantity(row[high], row)
+    number, _, unit = first.partition(" ")
+    return f"{number if unit == last.partition(' ')[2] else first} to {last}"
+
+
+def origins(rows: Sequence[Row]) -> list[str]:
+    """Each row's source, with its scope and board type where the rows of its metric differ in those."""
+    seen: dict[tuple[str, str], set[str | None]] = {}
+    for row in rows:
+        for key in ("scope", "board_type"):
+            seen.setdefault((row["metric"], key), set()).add(row[key])
+    telling = [[row[key] for key in ("scope", "board_type") if len(seen[row["metric"], key]) > 1] for row in rows]
+    return [printable(", ".join(filter(None, (row["source"], *more)))) for row, more in zip(rows, telling, strict=True)]
+
+
+def sources(placed: Sequence[tuple[int, Row]]) -> list[str]:
+    """As `origins`, of one metric. While each place has one row, its parameters say enough of its boards."""
+    alone = len({place for place, _ in placed}) == len(placed)
+    return origins([row | {"board_type": None} if alone else row for _, row in placed])
+
+
+def key_column(name: str, points: Iterable[Mapping[str, ParamValue]]) -> Column:
+    values = [point.get(name, "") for point in points]
+    cells = [shown_value(value) for value in values]
+    if len(set(cells)) < len(set(map(repr, values))):  # cut short, two values would look the same
+        cells = [shown_value(value, 10_000) for value in values]
+    return Column([printable(name)], cells)
+
+
+def show_fitting(keys: Sequence[Column], columns: Sequence[Column]) -> None:
+    """Columns that are too wide for one table go on in another."""
+    for part in _fitting(columns, screen_width() - sum(key.width + len(GAP) for key in keys)):
+        show()
+        show_table([*keys, *part])
+
+
+def show_doubts(rows: Iterable[Row]) -> None:
+    if reasons := {reason for row in rows for reason in row["doubts"]}:
+        paragraph(f"\n~ is uncertain: {'; '.join(sorted(reasons))}.")
 
 
 @dataclass
-class Point:
-    params: dict[str, ParamValue]
-    """With `board`, where that is an axis."""
-    runs: list[RunResult]
+class _Stack:
+    """A column of the grid. Series of one metric share it, unless they meet at a point."""
 
-    @property
-    def passed(self) -> list[RunResult]:
-        return [run for run in self.runs if run.state is State.PASSED]
-
-    def median(self, series: Series) -> Median | None:
-        """Of the runs that passed: one that failed halfway would look fast and cheap."""
-        passed = self.passed
-        found = (run.metrics.get(series.name) for run in passed)
-        if not (metrics := [metric for metric in found if metric and metric.unit == series.unit]):
-            return None
-        values = [metric.value for metric in metrics if metric.value is not None]
-        reasons = {reason for metric in metrics for reason in doubts(metric)}
-        if 0 < len(values) < len(passed):
-            reasons.add("some runs have no value")
-        if any(run.throttled for run in passed):
-            reasons.add(WAS_THROTTLED)
-        if len(sources := {metric.source for metric in metrics}) > 1:
-            reasons.add(f"{' and '.join(sorted(sources))} runs are pooled, so choose boards by their tags")
-        role = f"{role}/" if (role := passed[0].role_of(series.name)) else ""
-        if len({run.conditions.get(f"{role}architecture") for run in passed}) > 1:
-            reasons.add("boards of different architectures are pooled, so choose boards by their tags")
-        if len({metric.scope for metric in metrics if isinstance(metric, DerivedMetric)}) > 1:
-            reasons.add("meters of different scopes are pooled, so choose boards by their tags")
-        return Median(statistics.median(values) if values else None, weakest(*sources), reasons)
+    metric: str
+    rows: dict[int, Row] = field(default_factory=dict)
 
 
-def doubts(metric: Metric) -> list[str]:
-    if not isinstance(metric, DerivedMetric) or metric.value is None:
-        return []
-    reasons = {
-        "samples are missing": metric.coverage < _FULL_COVERAGE,
-        "the meter clipped": metric.clipped,
-        "too short for the meter to resolve": metric.unresolved,
-    }
-    return [reason for reason, applies in reasons.items() if applies]
+def _show_grid(summary: Summary, rows: Sequence[tuple[int, Row]]) -> None:
+    stacks: dict[str, list[_Stack]] = {}
+    for place, row in rows:
+        own = stacks.setdefault(row["metric"], [])
+        if (stack := next((one for one in own if place not in one.rows), None)) is None:
+            own.append(stack := _Stack(row["metric"]))
+        stack.rows[place] = row
+    columns = [Column(["passed"], [f"{group.passed}/{group.runs}" for group in summary.groups], True)]
+    for own in stacks.values():
+        columns += _columns(own, len(summary.groups))
+    show_fitting([key_column(name, (group.params for group in summary.groups)) for name in summary.by], columns)
 
 
-def by_point(runs: Iterable[RunResult]) -> list[Point]:
-    """Without warm-up runs."""
-    # By text, because to Python 1, 1.0 and true are one key.
-    groups = defaultdict(list)
-    for run in runs:
-        if not run.warmup:
-            groups[frozenset((name, as_text(value)) for name, value in run.point.items())].append(run)
-    return [Point(group[0].point, group) for group in groups.values()]
+def _columns(stacks: Sequence[_Stack], height: int) -> Iterator[Column]:
+    """The source is under the name, or beside each figure if they differ."""
+    words = iter(sources([one for stack in stacks for one in stack.rows.items()]))
+    for stack in stacks:
+        said = {place: next(words) for place in stack.rows}
+        shared = next(iter(said.values())) if len(set(said.values())) == 1 else ""
+        margins = {place: _margin(row) for place, row in stack.rows.items()}
+        width = max(map(len, margins.values()))
+        cells = {
+            place: " ".join(filter(None, (figure(row), margins[place].rjust(width), "" if shared else said[place])))
+            for place, row in stack.rows.items()
+        }
+        yield Column([printable(stack.metric), shared], [cells.get(place, "–") for place in range(height)], True)
 
 
-def ranked_series(points: Sequence[Point]) -> tuple[list[Series], list[Series]]:
-    """The main ones (the run's cost, the workload's own, regions' cost, latencies), and the rest."""
-    runs = [run for point in points for run in point.passed]
-    found = {
-        Series(name, metric.unit): name.removeprefix(f"{role}/") if role else name
-        for run in runs
-        for name, metric in run.metrics.items()
-        if (role := run.role_of(name)) is not None
-    }
+def _margin(row: Row) -> str:
+    if row["low"] is None or row["high"] is None:
+        return ""
+    reach = max(row["median"] - row["low"], row["high"] - row["median"])
+    if reach > abs(row["median"]):
+        return f"±{quantity(reach, row)}"
+    percent = 100 * reach / (abs(row["median"]) or 1)
+    return f"±{percent:.{0 if percent >= 10 or not percent else 1 if percent >= 0.1 else 2}f}%"
 
-    def rank(series: Series) -> tuple[int, int]:
-        series = series._replace(name=found[series])
-        last = series.name.rpartition(".")[2]
-        if series.name in _FIRST:
-            return 0, _FIRST.index(series.name)
-        if series.name.startswith("idle."):  # how long a baseline lasted, and so its energy, is no finding
-            return 2 if last == "power" else 3, 0
-        if last in _OF_REGIONS_AND_TRACES:
-            return 3 if last.startswith("p") and series.name.startswith(_OF_METERS) else 2, 0
-        workloads_own = last not in _DETAILS or series.name in ("count", "max")
-        return (1, 0) if workloads_own else (3, 0)
 
-    ordered = sorted(found, key=lambda series: (rank(series), series))
-    main = sum(rank(series)[0] < 3 for series in ordered)
-    return ordered[:main], ordered[main:]
+def _fitting(columns: Sequence[Column], room: int) -> Iterator[list[Column]]:
+    part: list[Column] = []
+    used = 0
+    for column in columns:
+        width = column.width
+        if part and used + width > room:
+            yield part
+            part, used = [], 0
+        part.append(column)
+        used += width + len(GAP)
+    yield part
+
+
+def _show_list(rows: Sequence[Row]) -> None:
+    intervals = [Column(["95% interval"], list(map(span, rows)), True)]
+    show_table(
+        [
+            Column(["metric"], [printable(row["metric"]) for row in rows]),
+            Column(["median"], list(map(figure, rows)), True),
+            *(intervals if any(row["low"] is not None for row in rows) else []),
+            Column(["source"], origins(rows)),
+        ]
+    )

@@ -5,7 +5,7 @@ run's board can tell. With `conditions`, each of the others is a column `conditi
 a column if the board is an axis of the grid, and `warmup` if warm-up runs were asked for.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -107,6 +107,19 @@ def frame_of(cells: Cells, columns: dict[str, Column]) -> pl.DataFrame:
 def table_of(runs: Sequence[dict[str, Any]], conditions: bool = False, warmup: bool = False) -> pl.DataFrame:
     layout = Layout(conditions, warmup)
     return frame_of(layout.take(runs), layout.columns())
+
+
+def answer_table(rows: Iterable[tuple[Mapping[str, Any], dict[str, Any]]]) -> pl.DataFrame:
+    """Of a summary, comparison or history: each row's parameters, then its figures."""
+    listed = list(rows)
+    figures = pl.DataFrame([own for _, own in listed], infer_schema_length=None)
+    figures = figures.cast({name: pl.List(_TEXT) for name in ("doubts", "outliers") if name in figures.columns})
+    keys = {}
+    for name in dict.fromkeys(name for params, _ in listed for name in params):
+        values = [params.get(name) for params, _ in listed]
+        column = Column(Key("params", name), _dtype(set(map(_kind, values))))
+        keys[f"params.{name}" if name in figures.columns else name] = _series(values, column)
+    return pl.DataFrame(keys | figures.to_dict())
 
 
 def _names(runs: Sequence[dict[str, Any]], group: str) -> list[str]:

@@ -54,6 +54,16 @@ def apply_pins(document: Document, pins: Pins) -> list[Found]:
     return sent
 
 
+def apply_labels(document: Document, labels: Mapping[str, str | int]) -> None:
+    """Each stands in place of the document's label of that name."""
+    if labels and isinstance(document.data, dict):
+        if "labels" not in document.data:
+            put(document.data, "labels", {})
+        if isinstance(own := document.data["labels"], dict):
+            for name, value in labels.items():
+                put(own, name, value)
+
+
 def roles_written(document: Document) -> list[str]:
     """Before the model has been made. "" is the one role of a plain experiment."""
     roles = document.get("roles")

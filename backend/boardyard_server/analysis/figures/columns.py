@@ -22,6 +22,7 @@ type Flags = NDArray[np.bool_]
 type Rows = Flags | Ints | slice
 
 _MOST_LISTED = 20
+_DIGITS = np.setdiff1d(np.arange(36), [8, 13, 18, 23])
 _NEEDS = {
     "energy_above_idle": '; it needs an energy, and the baseline that the key "idle" measures',
     "energy_above_idle_per_call": '; it needs the energy of a region, and the baseline that the key "idle" measures',
@@ -121,6 +122,13 @@ class Figures:
 
     def run_id(self, row: int) -> UUID:
         return UUID(bytes=self.ids[row].tobytes())
+
+    def run_ids(self, rows: Rows) -> list[str]:
+        """As text, without the cost of a `UUID` for each."""
+        digits = np.frombuffer(self.ids[rows].tobytes().hex().encode(), np.uint8).reshape(-1, 32)
+        dashed = np.full((len(digits), 37), ord("-"), np.uint8)
+        dashed[:, _DIGITS], dashed[:, -1] = digits, ord(" ")
+        return dashed.tobytes().decode().split()
 
     @cached_property
     def passed(self) -> Flags:

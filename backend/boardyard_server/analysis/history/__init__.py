@@ -1,0 +1,1 @@
+"""A metric over the experiments of one name."""
