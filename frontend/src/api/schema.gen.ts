@@ -132,6 +132,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{run_id}/trace/bins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Bins
+         * @description Of a histogram trace.
+         */
+        get: operations["get_bins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{run_id}/trace/chunks": {
         parameters: {
             query?: never;
@@ -183,6 +203,26 @@ export interface paths {
         };
         /** List Regions */
         get: operations["list_regions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/trace/tail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Tail
+         * @description The level that the trace exceeds once in a return period, by extreme value theory.
+         */
+        get: operations["get_tail"];
         put?: never;
         post?: never;
         delete?: never;
@@ -282,6 +322,110 @@ export interface paths {
         put?: never;
         /** Finish Recording */
         post: operations["finish_recording"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import File
+         * @description The body is the file, gzipped or not. Hanging up before the file has been read drops the import.
+         */
+        post: operations["import_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/{import_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Import
+         * @description Its results, or 422 with why its file was refused, or 202 while the lab is still at it.
+         */
+        get: operations["get_import"];
+        put?: never;
+        post?: never;
+        /**
+         * Discard Import
+         * @description One that is not committed.
+         */
+        delete: operations["discard_import"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/staged": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin Import
+         * @description Nothing of it shows before its commit.
+         */
+        post: operations["begin_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/{import_id}/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stage Reports
+         * @description A batch of traces and compressed chunks, as the SDK sends it. It renews the lease.
+         */
+        post: operations["stage_reports"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/{import_id}/commit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Commit Import
+         * @description Make the experiment. Calling it again changes nothing.
+         */
+        post: operations["commit_import"];
         delete?: never;
         options?: never;
         head?: never;
@@ -475,6 +619,220 @@ export interface paths {
         put?: never;
         /** Cancel Experiment */
         post: operations["cancel_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Summary
+         * @description Medians, means, spreads and outliers of the runs that have passed so far.
+         */
+        get: operations["get_summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Comparison
+         * @description Each point that matches `of`, over the point that differs from it in `over` or in being the baseline's.
+         */
+        get: operations["get_comparison"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get History
+         * @description A metric's median at each point of the grid, in the experiments of one name that are over, with its changes.
+         */
+        get: operations["get_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/rerun": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rerun Experiment
+         * @description A new experiment of the caller's, with the same files, inputs, builds, order and seed.
+         */
+        post: operations["rerun_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/differences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Differences
+         * @description The conditions in which a rerun's runs differ from its original's, or any experiment's from `against`.
+         */
+        get: operations["get_differences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/crates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Crate
+         * @description The body is a zip that a lab exported as `crate`. The answer is 200 if this lab has the experiment already.
+         */
+        post: operations["upload_crate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Experiment
+         * @description The experiment as a file; by default its runs as CSV. `X-Format` names the format.
+         */
+        get: operations["export_experiment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Run
+         * @description The run as a file; by default its main trace as CSV. `X-Format` names the format.
+         */
+        get: operations["export_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/plots": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Plots
+         * @description Those of the experiment's file or, if it has none, the lab's choice for the runs that have passed so far.
+         */
+        get: operations["list_plots"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/plots/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Plot */
+        get: operations["get_plot"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/experiments/{experiment_id}/plots/{number}/{form}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Picture */
+        get: operations["get_picture"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1514,6 +1872,170 @@ export interface components {
             as: string | number | boolean;
         };
         /**
+         * Check
+         * @description Bounds on a metric's median at points of the grid, or on the ratio of two medians.
+         */
+        Check: {
+            /**
+             * Name
+             * @description What results call it.
+             */
+            name: string | number | boolean;
+            /**
+             * Metric
+             * @description Such as energy, compress.duration or latency.p99.
+             */
+            metric: string | number | boolean;
+            /**
+             * Per
+             * @description Another metric of the same run, by which this one is divided.
+             * @default null
+             */
+            per: (string | number | boolean) | null;
+            /**
+             * Of
+             * @description The points that must pass, such as {level: 1}. Without it, all must.
+             * @default {}
+             */
+            of: {
+                board?: (string | number | boolean | null) | {
+                    /**
+                     * Tags
+                     * @description A board must have all of these tags. Without any, every board will do.
+                     * @default []
+                     */
+                    tags: (string | number | boolean)[];
+                    /**
+                     * Snapshot
+                     * @description Each run starts from the board's snapshot of this name. QEMU boards have snapshots.
+                     * @default null
+                     */
+                    snapshot: (string | number | boolean) | null;
+                    /**
+                     * Save Snapshot
+                     * @description After a run that passes, the board is saved under this name.
+                     * @default null
+                     */
+                    save_snapshot: (string | number | boolean) | null;
+                } | ((string | number | boolean | null) | {
+                    /**
+                     * Tags
+                     * @description A board must have all of these tags. Without any, every board will do.
+                     * @default []
+                     */
+                    tags: (string | number | boolean)[];
+                    /**
+                     * Snapshot
+                     * @description Each run starts from the board's snapshot of this name. QEMU boards have snapshots.
+                     * @default null
+                     */
+                    snapshot: (string | number | boolean) | null;
+                    /**
+                     * Save Snapshot
+                     * @description After a run that passes, the board is saved under this name.
+                     * @default null
+                     */
+                    save_snapshot: (string | number | boolean) | null;
+                })[];
+            } & {
+                [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[];
+            };
+            /**
+             * Over
+             * @description Makes it a ratio: each point is divided by the one that has these values in place of its own.
+             * @default {}
+             */
+            over: {
+                board?: (string | number | boolean | null) | {
+                    /**
+                     * Tags
+                     * @description A board must have all of these tags. Without any, every board will do.
+                     * @default []
+                     */
+                    tags: (string | number | boolean)[];
+                    /**
+                     * Snapshot
+                     * @description Each run starts from the board's snapshot of this name. QEMU boards have snapshots.
+                     * @default null
+                     */
+                    snapshot: (string | number | boolean) | null;
+                    /**
+                     * Save Snapshot
+                     * @description After a run that passes, the board is saved under this name.
+                     * @default null
+                     */
+                    save_snapshot: (string | number | boolean) | null;
+                } | ((string | number | boolean | null) | {
+                    /**
+                     * Tags
+                     * @description A board must have all of these tags. Without any, every board will do.
+                     * @default []
+                     */
+                    tags: (string | number | boolean)[];
+                    /**
+                     * Snapshot
+                     * @description Each run starts from the board's snapshot of this name. QEMU boards have snapshots.
+                     * @default null
+                     */
+                    snapshot: (string | number | boolean) | null;
+                    /**
+                     * Save Snapshot
+                     * @description After a run that passes, the board is saved under this name.
+                     * @default null
+                     */
+                    save_snapshot: (string | number | boolean) | null;
+                })[];
+            } & {
+                [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[];
+            };
+            /**
+             * Baseline
+             * @description The id or name of an experiment. Makes it a ratio: each point is divided by that experiment's.
+             * @default null
+             */
+            baseline: (string | number | boolean) | null;
+            /**
+             * Total
+             * @description Axes to sum over, repeat by repeat. With per, it is the ratio of the two sums.
+             * @default []
+             */
+            total: string | string[];
+            /**
+             * At Least
+             * @description Such as 2 or 20 mJ. A bare number is in SI base form.
+             * @default null
+             */
+            at_least: (number | string) | null;
+            /**
+             * At Most
+             * @description Such as 0.5, 110% or 20 mJ. A bare number is in SI base form.
+             * @default null
+             */
+            at_most: (number | string) | null;
+            /**
+             * Every Run
+             * @description Tests each run and not the median. It needs no interval, so one repeat is enough.
+             * @default false
+             */
+            every_run: boolean;
+            /**
+             * @description Figures from a weaker source than this fail.
+             * @default null
+             */
+            source: components["schemas"]["Source"] | null;
+            /**
+             * @description A published figure and its label.
+             * @default null
+             */
+            reference: components["schemas"]["Reference"] | null;
+            /**
+             * Skip
+             * @description Why the check is left out. Results list it as skipped. --set fills this in if it pins the check's points away.
+             * @default null
+             */
+            skip: (string | number | boolean) | null;
+        };
+        /**
          * File
          * @description A file whose content the lab holds under its hash.
          */
@@ -1531,6 +2053,108 @@ export interface components {
             executable: boolean;
         };
         /**
+         * Plot
+         * @description A picture of the runs that passed. Runs that differ in more than their repeat are never pooled.
+         */
+        Plot: {
+            /**
+             * Kind
+             * @description bars and lines show medians; cdf and tail a distribution; scatter each run; heatmap medians as colours.
+             * @enum {string}
+             */
+            kind: "bars" | "lines" | "cdf" | "tail" | "scatter" | "heatmap";
+            /**
+             * Metric
+             * @description What is shown, such as compress.energy; or a list, to compare several.
+             * @default []
+             */
+            metric: (string | number | boolean) | (string | number | boolean)[];
+            /**
+             * Trace
+             * @description In place of metric: a trace's samples as a cdf or a tail, or as lines over time.
+             * @default null
+             */
+            trace: (string | number | boolean) | null;
+            /**
+             * X
+             * @description The parameter along the bottom. In a scatter it may be a metric.
+             * @default null
+             */
+            x: (string | number | boolean) | null;
+            /**
+             * Y
+             * @description The parameter of a heatmap's rows. In a scatter, another word for metric.
+             * @default null
+             */
+            y: (string | number | boolean) | null;
+            /**
+             * By
+             * @description The parameters whose values become series. Others that vary then become panels.
+             * @default []
+             */
+            by: (string | number | boolean) | (string | number | boolean)[];
+            /**
+             * Where
+             * @description Only these points of the grid, such as {level: [1, 6]}.
+             * @default {}
+             */
+            where: {
+                board?: (string | number | boolean | null) | {
+                    /**
+                     * Tags
+                     * @description A board must have all of these tags. Without any, every board will do.
+                     * @default []
+                     */
+                    tags: (string | number | boolean)[];
+                    /**
+                     * Snapshot
+                     * @description Each run starts from the board's snapshot of this name. QEMU boards have snapshots.
+                     * @default null
+                     */
+                    snapshot: (string | number | boolean) | null;
+                    /**
+                     * Save Snapshot
+                     * @description After a run that passes, the board is saved under this name.
+                     * @default null
+                     */
+                    save_snapshot: (string | number | boolean) | null;
+                } | ((string | number | boolean | null) | {
+                    /**
+                     * Tags
+                     * @description A board must have all of these tags. Without any, every board will do.
+                     * @default []
+                     */
+                    tags: (string | number | boolean)[];
+                    /**
+                     * Snapshot
+                     * @description Each run starts from the board's snapshot of this name. QEMU boards have snapshots.
+                     * @default null
+                     */
+                    snapshot: (string | number | boolean) | null;
+                    /**
+                     * Save Snapshot
+                     * @description After a run that passes, the board is saved under this name.
+                     * @default null
+                     */
+                    save_snapshot: (string | number | boolean) | null;
+                })[];
+            } & {
+                [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[];
+            };
+            /**
+             * Title
+             * @description Without it, one is made from the other keys.
+             * @default null
+             */
+            title: (string | number | boolean) | null;
+            /**
+             * Log
+             * @description Which axes are logarithmic. true means the one that shows the values, or a heatmap's colours.
+             * @default false
+             */
+            log: boolean | ("x" | "y" | "xy");
+        };
+        /**
          * Power
          * @description How the board's meter samples.
          */
@@ -1541,6 +2165,25 @@ export interface components {
              * @default null
              */
             rate: (number | string) | null;
+        };
+        /**
+         * Reference
+         * @description A published figure, shown beside the result. It decides nothing.
+         */
+        Reference: {
+            /**
+             * Value
+             * @description In the unit of the bounds.
+             * @example 0.5
+             * @example 110%
+             * @example 20 mJ
+             */
+            value: number | string;
+            /**
+             * Label
+             * @description Where it is from, such as "Table 2 of the paper".
+             */
+            label: string | number | boolean;
         };
         /**
          * Region
@@ -1596,6 +2239,12 @@ export interface components {
             service: boolean;
         };
         /**
+         * Source
+         * @description From strongest to weakest.
+         * @enum {string}
+         */
+        Source: "measured" | "replayed" | "emulated" | "modelled";
+        /**
          * Temperature
          * @description Before each run, wait until the board is this cool.
          */
@@ -1614,6 +2263,36 @@ export interface components {
              * @example 1h30m
              */
             timeout: number | string;
+        };
+        /**
+         * Until
+         * @description Each point of the grid runs until its median is known this well.
+         */
+        Until: {
+            /**
+             * Until
+             * @description How far the 95% interval may reach on either side of the median, such as 2%.
+             * @example 2%
+             */
+            until: number | string;
+            /**
+             * Min
+             * @description The fewest runs that a point gets.
+             * @default 5
+             */
+            min: number;
+            /**
+             * Max
+             * @description The most runs that a point gets.
+             * @default 50
+             */
+            max: number;
+            /**
+             * Metric
+             * @description The metric to watch. Without it, those of the checks, else energy, else duration.
+             * @default null
+             */
+            metric: (string | number | boolean) | null;
         };
         /**
          * Workload
@@ -1679,6 +2358,14 @@ export interface components {
              * @description What lists and pages call the experiment.
              */
             name: string | number | boolean;
+            /**
+             * Labels
+             * @description What tells it from the others of its name in a history, such as {commit: 3f2a1c}.
+             * @default {}
+             */
+            labels: {
+                [key: string]: string | number | boolean;
+            };
             /**
              * Board
              * @description Which boards may take the runs. A list makes the board an axis of the grid.
@@ -1808,10 +2495,10 @@ export interface components {
             })[];
             /**
              * Repeat
-             * @description How many runs each point of the grid gets.
+             * @description How many runs each point of the grid gets. {until: 2%, max: 50} repeats until the interval is that tight.
              * @default 1
              */
-            repeat: number;
+            repeat: number | components["schemas"]["Until"];
             /**
              * Warmup
              * @description How many more runs each point gets first. They are marked, and left out of medians and tables.
@@ -1883,6 +2570,12 @@ export interface components {
              */
             idle: (number | string) | null;
             /**
+             * Battery
+             * @description A capacity, such as 2000mAh, 2000mAh at 3.7V or 7.4Wh. Summaries, checks and plots then know battery_life.
+             * @default null
+             */
+            battery: (string | number | boolean) | null;
+            /**
              * Regions
              * @description Regions by time or by a digital input of the meter, by their names.
              * @default {}
@@ -1898,6 +2591,18 @@ export interface components {
              *     }
              */
             power: boolean | ("on" | "off" | "yes" | "no") | components["schemas"]["Power"];
+            /**
+             * Checks
+             * @description Bounds on the figures. A check that does not pass is exit status 1.
+             * @default []
+             */
+            checks: components["schemas"]["Check"][];
+            /**
+             * Plots
+             * @description Pictures of the results. Without any, the lab chooses some.
+             * @default []
+             */
+            plots: components["schemas"]["Plot"][];
         };
         /** Acceptance */
         Acceptance: {
@@ -1945,6 +2650,27 @@ export interface components {
             details: {
                 [key: string]: unknown;
             };
+        };
+        /** BaselineName */
+        BaselineName: {
+            /**
+             * Id
+             * Format: uuid
+             * @description It may have been deleted since.
+             */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /** BinsBody */
+        BinsBody: {
+            /**
+             * Values
+             * @description Distinct, and in rising order.
+             */
+            values: number[];
+            /** Counts */
+            counts: number[];
         };
         /** BoardStatus */
         BoardStatus: {
@@ -2067,11 +2793,34 @@ export interface components {
          * @enum {string}
          */
         Cause: "held" | "disk" | "unavailable" | "build" | "reserved" | "warmup" | "roles" | "busy" | "excluded" | "quiet" | "cooldown" | "turn";
-        /** CheckResult */
+        /**
+         * Change
+         * @description A step to another level. A level is the median of its experiments' medians.
+         */
+        Change: {
+            /**
+             * At
+             * @description The first of `experiments` on the new level.
+             */
+            at: number;
+            /** Before */
+            before: number;
+            /** After */
+            after: number;
+            /** Ratio */
+            ratio: number | null;
+        };
+        /**
+         * CheckResult
+         * @description Its verdict is the worst of its points', and its figures are those of the point that did worst.
+         */
         CheckResult: {
             /** Name */
             name: string;
-            /** Value */
+            /**
+             * Value
+             * @description A median or a ratio of medians; with `every_run`, the figure of the run that did worst.
+             */
             value: number | null;
             /** Interval */
             interval: [
@@ -2083,6 +2832,50 @@ export interface components {
              * @enum {string}
              */
             verdict: "passed" | "failed" | "unsure";
+            /**
+             * Reason
+             * @default
+             */
+            reason: string;
+            /**
+             * Metric
+             * @default
+             */
+            metric: string;
+            /**
+             * Unit
+             * @default
+             */
+            unit: string;
+            source: components["schemas"]["Source"] | null;
+            /** At Least */
+            at_least: number | null;
+            /** At Most */
+            at_most: number | null;
+            reference: components["schemas"]["ReferenceFigure"] | null;
+            baseline: components["schemas"]["BaselineName"] | null;
+            /**
+             * Points
+             * @description In the order of the grid. Of more than 200, the 200 that did worst.
+             * @default []
+             */
+            points: components["schemas"]["PointVerdict"][];
+        };
+        /** Comparison */
+        Comparison: {
+            of: components["schemas"]["Named"];
+            over: components["schemas"]["Named"];
+            /** Pooled */
+            pooled: string[];
+            /**
+             * Notes
+             * @description What could not be compared, and what else differs between the sides.
+             */
+            notes: string[];
+            /** Pairs */
+            pairs: components["schemas"]["Pair"][];
+            /** Series */
+            series: components["schemas"]["Ratios"][];
         };
         /**
          * Delay
@@ -2155,6 +2948,47 @@ export interface components {
             /** Scope */
             scope: string | null;
         };
+        /** Difference */
+        Difference: {
+            /**
+             * Condition
+             * @description `board`, or a name in a run's `conditions`. With roles it is `<role>/<name>`.
+             */
+            condition: string;
+            /**
+             * Lanes
+             * @description The values of the board axis at which it differs so. Empty without that axis.
+             */
+            lanes: string[];
+            /**
+             * Before
+             * @description The original's values, the most frequent first, and at most 20.
+             */
+            before: components["schemas"]["Seen"][];
+            /** After */
+            after: components["schemas"]["Seen"][];
+        };
+        /** Differences */
+        Differences: {
+            /**
+             * Original Id
+             * Format: uuid
+             */
+            original_id: string;
+            /**
+             * Compared
+             * @description How many runs had a board, in the lanes in which some of the original's did too. With 0, nothing is known.
+             */
+            compared: number;
+            /** Differences */
+            differences: components["schemas"]["Difference"][];
+        };
+        /**
+         * Doubt
+         * @description Why a figure is less sure than its interval says.
+         * @enum {string}
+         */
+        Doubt: "samples are missing" | "the meter clipped" | "too short for the meter to resolve" | "some runs have no value" | "the board was throttled";
         /** Draft */
         Draft: {
             /** Text */
@@ -2301,6 +3135,17 @@ export interface components {
              */
             board_fault: boolean;
         };
+        /** Group */
+        Group: {
+            params: components["schemas"]["Params"];
+            /**
+             * Runs
+             * @description Without warm-ups.
+             */
+            runs: number;
+            /** Passed */
+            passed: number;
+        };
         /** Health */
         Health: {
             /**
@@ -2309,6 +3154,74 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** History */
+        History: {
+            /** Name */
+            name: string;
+            /** Metric */
+            metric: string;
+            /**
+             * Experiments
+             * @description Oldest first.
+             */
+            experiments: components["schemas"]["PastExperiment"][];
+            /** Lines */
+            lines: components["schemas"]["Line"][];
+        };
+        /** ImportCommit */
+        ImportCommit: {
+            /** Name */
+            name: string;
+            /** Files */
+            files: components["schemas"]["ImportedFile"][];
+            /**
+             * Repeats
+             * @description The files are repeats of one measurement. Otherwise each of several is a value of the parameter `file`.
+             * @default false
+             */
+            repeats: boolean;
+        };
+        /** ImportedCrate */
+        ImportedCrate: {
+            experiment: components["schemas"]["Progress"];
+            /**
+             * Created
+             * @description False if the lab had the experiment already, and nothing was changed.
+             */
+            created: boolean;
+            /**
+             * Author
+             * @description Its owner in the lab that ran it, as the crate says.
+             */
+            author: string;
+        };
+        /**
+         * ImportedFile
+         * @description All of a file's run but its samples.
+         */
+        ImportedFile: {
+            /** Name */
+            name: string;
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Conditions
+             * @default {}
+             */
+            conditions: {
+                [key: string]: boolean | number | string;
+            };
+            /**
+             * Metrics
+             * @default []
+             */
+            metrics: components["schemas"]["Measured"][];
+            /** Started At */
+            started_at?: string | null;
         };
         /** IntegralBody */
         IntegralBody: {
@@ -2376,6 +3289,16 @@ export interface components {
              */
             artifact_bytes: number;
             /**
+             * Import Bytes
+             * @default 20000000000
+             */
+            import_bytes: number;
+            /**
+             * Crate Bytes
+             * @default 100000000000
+             */
+            crate_bytes: number;
+            /**
              * Traces
              * @default 1000
              */
@@ -2396,6 +3319,16 @@ export interface components {
              */
             log_bytes: number;
         };
+        /**
+         * Line
+         * @description One point of the grid, through time.
+         */
+        Line: {
+            params: components["schemas"]["Params"];
+            series: components["schemas"]["Medians"];
+            /** Changes */
+            changes: components["schemas"]["Change"][];
+        };
         /** Login */
         Login: {
             /** Name */
@@ -2412,6 +3345,78 @@ export interface components {
              * @description Seconds; 90 days by default.
              */
             expires_in?: number | "never" | null;
+        };
+        /**
+         * MeanResidualLife
+         * @description The mean excess over each threshold, with its 95% interval. It is a straight line where the model holds.
+         */
+        MeanResidualLife: {
+            /** Thresholds */
+            thresholds: number[];
+            /** Exceedances */
+            exceedances: number[];
+            /** Mean */
+            mean: number[];
+            /** Low */
+            low: number[];
+            /** High */
+            high: number[];
+        };
+        /**
+         * Measured
+         * @description One of the workload's own metrics. The last value of a name stands.
+         */
+        Measured: {
+            /**
+             * Type
+             * @default measured
+             * @constant
+             */
+            type: "measured";
+            /** Name */
+            name: string;
+            /** Value */
+            value: number | null;
+            /**
+             * Unit
+             * @default
+             */
+            unit: string;
+            /** @default measured */
+            source: components["schemas"]["Source"];
+        };
+        /** Medians */
+        Medians: {
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            source: components["schemas"]["Source"];
+            /**
+             * At
+             * @description The places, in the answer's `groups`, `pairs` or `experiments`.
+             */
+            at: number[];
+            /**
+             * Doubts
+             * @description The places at which each applies.
+             */
+            doubts: {
+                [key: string]: number[];
+            };
+            /** Scope */
+            scope: string | null;
+            /** Board Type */
+            board_type: string | null;
+            /**
+             * Count
+             * @description Runs with a value.
+             */
+            count: number[];
+            median: components["schemas"]["Values"];
+            /** @description The median's interval, with `high`. */
+            low: components["schemas"]["Values"];
+            high: components["schemas"]["Values"];
         };
         /** Metric */
         Metric: {
@@ -2437,6 +3442,16 @@ export interface components {
             mode: "open" | "draining" | "maintenance";
             /** Reason */
             reason?: string | null;
+        };
+        /** Named */
+        Named: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
         };
         /** NewEnd */
         NewEnd: {
@@ -2502,6 +3517,29 @@ export interface components {
              * @description What deliveries are signed with. It is shown this once.
              */
             secret: string;
+        };
+        /**
+         * Origin
+         * @description Values that differ in any of these are never pooled.
+         */
+        Origin: {
+            source: components["schemas"]["Source"];
+            /** Scope */
+            scope: string | null;
+            /** Board Type */
+            board_type: string | null;
+        };
+        /**
+         * Outliers
+         * @description Values outside Tukey's fences. They count in every figure, like any other.
+         */
+        Outliers: {
+            /** At */
+            at: number[];
+            /** Run */
+            run: string[];
+            /** Value */
+            value: number[];
         };
         /**
          * OverviewBody
@@ -2631,6 +3669,14 @@ export interface components {
              */
             next: string | null;
         };
+        /** Pair */
+        Pair: {
+            of: components["schemas"]["Params"];
+            over: components["schemas"]["Params"];
+        };
+        Params: {
+            [key: string]: boolean | number | string;
+        };
         /** PasswordChange */
         PasswordChange: {
             /**
@@ -2647,6 +3693,269 @@ export interface components {
             name: string;
             /** Password */
             password: string;
+        };
+        /** PastExperiment */
+        PastExperiment: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            state: components["schemas"]["State"];
+            /**
+             * Submitted At
+             * Format: date-time
+             */
+            submitted_at: string;
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * PendingImport
+         * @description The lab is still at it. `GET /imports/{id}` waits on.
+         */
+        PendingImport: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+        };
+        /** PlotAxis */
+        PlotAxis: {
+            /** Label */
+            label: string;
+            /**
+             * Unit
+             * @default
+             */
+            unit: string;
+            /**
+             * Sources
+             * @description Of the figures along it.
+             * @default []
+             */
+            sources: components["schemas"]["Source"][];
+            /**
+             * Log
+             * @default false
+             */
+            log: boolean;
+            /**
+             * Categories
+             * @description If given, coordinates on this axis are places in this list.
+             */
+            categories: string[] | null;
+        };
+        /** PlotCurve */
+        PlotCurve: {
+            /** X */
+            x: number[];
+            /** Y */
+            y: (number | null)[];
+        };
+        /** PlotData */
+        PlotData: {
+            /**
+             * Number
+             * @description From 1, in the order of the experiment's file.
+             */
+            number: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "bars" | "lines" | "cdf" | "tail" | "scatter" | "heatmap";
+            /** Title */
+            title: string;
+            /**
+             * Default
+             * @description The lab chose it, because the experiment asks for no plots.
+             */
+            default: boolean;
+            /**
+             * Panels
+             * @description Empty if there is nothing to show; `notes` then says why.
+             */
+            panels: components["schemas"]["PlotPanel"][];
+            /**
+             * Caption
+             * @description What the marks stand for.
+             */
+            caption: string;
+            /**
+             * Notes
+             * @description What was left out, and why to doubt what is shown.
+             */
+            notes: string[];
+        };
+        /** PlotEntry */
+        PlotEntry: {
+            /**
+             * Number
+             * @description From 1, in the order of the experiment's file.
+             */
+            number: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "bars" | "lines" | "cdf" | "tail" | "scatter" | "heatmap";
+            /** Title */
+            title: string;
+            /**
+             * Default
+             * @description The lab chose it, because the experiment asks for no plots.
+             */
+            default: boolean;
+        };
+        /** PlotPanel */
+        PlotPanel: {
+            /** Title */
+            title: string;
+            x: components["schemas"]["PlotAxis"];
+            y: components["schemas"]["PlotAxis"];
+            /** @description A heat map's colours. */
+            value: components["schemas"]["PlotAxis"] | null;
+            /** Series */
+            series: components["schemas"]["PlotSeries"][];
+            /**
+             * References
+             * @default []
+             */
+            references: components["schemas"]["PlotReference"][];
+        };
+        /**
+         * PlotReference
+         * @description A check's published figure.
+         */
+        PlotReference: {
+            /** Label */
+            label: string;
+            /** Value */
+            value: number;
+            /**
+             * At
+             * @description Where it applies, on the axis that does not show values; empty for everywhere.
+             */
+            at: number[];
+        };
+        /**
+         * PlotSeries
+         * @description Runs that are alike in all but `x`. Lists other than `curves` are empty or as long as `x`.
+         *
+         *     In a `cdf`, `y` is the share of values up to `x`. In a `tail`, `x` is that share and `y` the value.
+         */
+        PlotSeries: {
+            /** X */
+            x: number[];
+            /** Y */
+            y: (number | null)[];
+            /** Label */
+            label: string;
+            /**
+             * Colour
+             * @description Like series have the same in every panel.
+             * @default 0
+             */
+            colour: number;
+            source: components["schemas"]["Source"];
+            /** Runs */
+            runs: number;
+            /**
+             * Low
+             * @description With `high`: the median's 95% interval or, over time, the least and the greatest sample.
+             * @default []
+             */
+            low: (number | null)[];
+            /**
+             * High
+             * @default []
+             */
+            high: (number | null)[];
+            /**
+             * Value
+             * @description Of a heat map's cell at `x` and `y`.
+             * @default []
+             */
+            value: (number | null)[];
+            /**
+             * Repeats
+             * @description Each run's value, where there is room.
+             * @default []
+             */
+            repeats: number[][];
+            /**
+             * Curves
+             * @description Single runs' traces, where there is room.
+             * @default []
+             */
+            curves: components["schemas"]["PlotCurve"][];
+        };
+        /**
+         * PointAtMax
+         * @description A point of the grid whose adaptive repeats reached `max` before the interval was as tight as `until`.
+         */
+        PointAtMax: {
+            /** Point */
+            point: {
+                [key: string]: boolean | number | string;
+            };
+            /** Metric */
+            metric: string;
+            /** Runs */
+            runs: number;
+            /**
+             * Within
+             * @description How far the interval reaches from the median, as a share of it.
+             */
+            within: number | null;
+        };
+        /** PointVerdict */
+        PointVerdict: {
+            /** Point */
+            point: {
+                [key: string]: boolean | number | string;
+            };
+            /**
+             * Over
+             * @description The point that it was divided by.
+             */
+            over: {
+                [key: string]: boolean | number | string;
+            } | null;
+            /** Value */
+            value: number | null;
+            /** Interval */
+            interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "passed" | "failed" | "unsure";
+            /** Reason */
+            reason: string;
+            /**
+             * Unit
+             * @default
+             */
+            unit: string;
+            source: components["schemas"]["Source"] | null;
+        };
+        /**
+         * ProbabilityPlot
+         * @description The share of extremes up to each one. A good fit lies on the diagonal.
+         */
+        ProbabilityPlot: {
+            /** Observed */
+            observed: number[];
+            /** Model */
+            model: number[];
         };
         /**
          * Problem
@@ -2755,6 +4064,49 @@ export interface components {
             deadline: string | null;
         };
         /**
+         * Ratios
+         * @description Of medians. `source` is the weaker side's.
+         */
+        Ratios: {
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            source: components["schemas"]["Source"];
+            /**
+             * At
+             * @description The places, in the answer's `groups`, `pairs` or `experiments`.
+             */
+            at: number[];
+            /**
+             * Doubts
+             * @description The places at which each applies.
+             */
+            doubts: {
+                [key: string]: number[];
+            };
+            of: components["schemas"]["Origin"];
+            over: components["schemas"]["Origin"];
+            /**
+             * Note
+             * @description How the sides differ in source, scope or board type.
+             */
+            note: string | null;
+            /** Of Count */
+            of_count: number[];
+            /** Over Count */
+            over_count: number[];
+            of_median: components["schemas"]["Values"];
+            over_median: components["schemas"]["Values"];
+            ratio: components["schemas"]["Values"];
+            /** @description The ratio's interval, with `high`. It is also null where that of `over_median` holds 0. */
+            low: components["schemas"]["Values"];
+            high: components["schemas"]["Values"];
+            difference: components["schemas"]["Values"];
+            difference_low: components["schemas"]["Values"];
+            difference_high: components["schemas"]["Values"];
+        };
+        /**
          * Recording
          * @description A run that is made outside the scheduler.
          */
@@ -2789,6 +4141,13 @@ export interface components {
              * @description A random id of the caller's choice, with which the call can be repeated and makes one recording.
              */
             attempt_id?: string | null;
+        };
+        /** ReferenceFigure */
+        ReferenceFigure: {
+            /** Value */
+            value: number;
+            /** Label */
+            label: string;
         };
         /**
          * RegionSpans
@@ -2877,6 +4236,32 @@ export interface components {
             runs: components["schemas"]["RunResult"][];
             /** Checks */
             checks: components["schemas"]["CheckResult"][];
+            /**
+             * Skipped Checks
+             * @default []
+             */
+            skipped_checks: components["schemas"]["SkippedCheck"][];
+            /**
+             * At Max
+             * @description With `repeat: {until: ...}`, the points that reached `max` first.
+             * @default []
+             */
+            at_max: components["schemas"]["PointAtMax"][];
+        };
+        /** ReturnLevelPlot */
+        ReturnLevelPlot: {
+            /** Periods */
+            periods: number[];
+            /** Levels */
+            levels: (number | null)[];
+            /** Low */
+            low: (number | null)[];
+            /** High */
+            high: (number | null)[];
+            /** Observed Periods */
+            observed_periods: number[];
+            /** Observed Levels */
+            observed_levels: number[];
         };
         /** RoleResult */
         RoleResult: {
@@ -3116,6 +4501,58 @@ export interface components {
              */
             note: string | null;
         };
+        /** Seen */
+        Seen: {
+            /**
+             * Value
+             * @description Null where the condition was not recorded.
+             */
+            value: boolean | number | string | null;
+            /** Runs */
+            runs: number;
+        };
+        /** Series */
+        Series: {
+            /** Metric */
+            metric: string;
+            /** Unit */
+            unit: string;
+            source: components["schemas"]["Source"];
+            /**
+             * At
+             * @description The places, in the answer's `groups`, `pairs` or `experiments`.
+             */
+            at: number[];
+            /**
+             * Doubts
+             * @description The places at which each applies.
+             */
+            doubts: {
+                [key: string]: number[];
+            };
+            /** Scope */
+            scope: string | null;
+            /** Board Type */
+            board_type: string | null;
+            /**
+             * Count
+             * @description Runs with a value.
+             */
+            count: number[];
+            median: components["schemas"]["Values"];
+            /** @description The median's interval, with `high`. */
+            low: components["schemas"]["Values"];
+            high: components["schemas"]["Values"];
+            mean: components["schemas"]["Values"];
+            mean_low: components["schemas"]["Values"];
+            mean_high: components["schemas"]["Values"];
+            deviation: components["schemas"]["Values"];
+            q1: components["schemas"]["Values"];
+            q3: components["schemas"]["Values"];
+            min: components["schemas"]["Values"];
+            max: components["schemas"]["Values"];
+            outliers: components["schemas"]["Outliers"];
+        };
         /** SessionInfo */
         SessionInfo: {
             /** Name */
@@ -3140,18 +4577,170 @@ export interface components {
             /** Invitation */
             invitation?: string | null;
         };
-        /**
-         * Source
-         * @description From strongest to weakest.
-         * @enum {string}
-         */
-        Source: "measured" | "replayed" | "emulated" | "modelled";
+        /** SkippedCheck */
+        SkippedCheck: {
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+        };
+        /** Staging */
+        Staging: {
+            /**
+             * Attempts
+             * @description For each file, what its reports are sent under.
+             */
+            attempts: string[];
+            /**
+             * Lease
+             * @description Seconds without a call after which all that was staged is dropped.
+             */
+            lease: number;
+        };
+        /** StagingRequest */
+        StagingRequest: {
+            /**
+             * Id
+             * Format: uuid
+             * @description Random, and of the caller's choice, so that the call can be repeated. The experiment gets it.
+             */
+            id: string;
+            /** Files */
+            files: number;
+        };
         /**
          * State
          * @description `failed` is the workload's fault, `broken` the lab's.
          * @enum {string}
          */
         State: "queued" | "running" | "passed" | "failed" | "broken" | "cancelled";
+        /** Summary */
+        Summary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            state: components["schemas"]["State"];
+            /**
+             * By
+             * @description The parameters that tell the groups apart.
+             */
+            by: string[];
+            /**
+             * Pooled
+             * @description Those that vary within the groups.
+             */
+            pooled: string[];
+            /** @description Those that have one value throughout. */
+            fixed: components["schemas"]["Params"];
+            /** Boards */
+            boards: string[];
+            /**
+             * Metrics
+             * @description All that there are, the main ones first, whether they are among the series or not.
+             */
+            metrics: string[];
+            /**
+             * Total
+             * @description Groups, whatever `offset` and `limit` are.
+             */
+            total: number;
+            /** Groups */
+            groups: components["schemas"]["Group"][];
+            /** Series */
+            series: components["schemas"]["Series"][];
+        };
+        /** Tail */
+        Tail: {
+            /**
+             * Threshold
+             * @description Null for blocks.
+             */
+            threshold: number | null;
+            /**
+             * Exceedances
+             * @description Samples above the threshold.
+             */
+            exceedances: number | null;
+            /** Scale */
+            scale: number;
+            /** Shape */
+            shape: number;
+            /**
+             * Level
+             * @description What is exceeded once in a return period, on average. A cluster counts once.
+             */
+            level: number;
+            /**
+             * Interval
+             * @description Of the level, at 95%. The upper end is null if the data set none.
+             */
+            interval: [
+                number,
+                number | null
+            ];
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "peaks" | "blocks";
+            /**
+             * Location
+             * @description Of the fit. For peaks it is the threshold, or the nearest edge between two steps of the values.
+             */
+            location: number;
+            /** Shape Interval */
+            shape_interval: [
+                number,
+                number
+            ];
+            /**
+             * Extremes
+             * @description How many peaks or blocks were fitted.
+             */
+            extremes: number;
+            /** Decluster */
+            decluster: number | null;
+            /** Block */
+            block: number | null;
+            /**
+             * Resolution
+             * @description The step that the fit allows for, or 0.
+             */
+            resolution: number;
+            /**
+             * Fits
+             * @description Whether the highest peaks agree with the fit. Null for blocks.
+             */
+            fits: boolean | null;
+            /** Return Period */
+            return_period: number;
+            /**
+             * Return Seconds
+             * @description The same as a time, if the trace has times.
+             */
+            return_seconds: number | null;
+            /** Samples */
+            samples: number;
+            /** Largest */
+            largest: number;
+            /** Unit */
+            unit: string;
+            source: components["schemas"]["Source"];
+            /** Notes */
+            notes: string[];
+            plots: components["schemas"]["TailPlots"] | null;
+        };
+        /** TailPlots */
+        TailPlots: {
+            /** @description Null for blocks. */
+            mean_residual_life: components["schemas"]["MeanResidualLife"] | null;
+            probability: components["schemas"]["ProbabilityPlot"];
+            return_level: components["schemas"]["ReturnLevelPlot"];
+        };
         /** TokenInfo */
         TokenInfo: {
             /**
@@ -3262,6 +4851,12 @@ export interface components {
              * @description How much of the board the rail feeds.
              */
             scope: ("supply" | "module" | "package") | null;
+            /**
+             * Histogram
+             * @description The trace has values with counts and no times: float64 events at time 0, each value followed by its count.
+             * @default false
+             */
+            histogram: boolean;
             /** Si Unit */
             si_unit: string;
             /**
@@ -3278,7 +4873,10 @@ export interface components {
             start: number | null;
             /** Stop */
             stop: number | null;
-            /** Count */
+            /**
+             * Count
+             * @description Of samples; of a histogram, its stored bins.
+             */
             count: number;
             /** Sealed */
             sealed: boolean;
@@ -3337,6 +4935,12 @@ export interface components {
              * @description How much of the board the rail feeds.
              */
             scope?: ("supply" | "module" | "package") | null;
+            /**
+             * Histogram
+             * @description The trace has values with counts and no times: float64 events at time 0, each value followed by its count.
+             * @default false
+             */
+            histogram: boolean;
         };
         /** TraceSummary */
         TraceSummary: {
@@ -3369,6 +4973,12 @@ export interface components {
              * @description Stretches of missing samples.
              */
             gaps: number;
+            /**
+             * Histogram
+             * @description It has values with counts and no times, so its duration is 0.
+             * @default false
+             */
+            histogram: boolean;
         };
         /** Upload */
         Upload: {
@@ -3417,6 +5027,7 @@ export interface components {
          * @enum {string}
          */
         UserRole: "viewer" | "member" | "admin";
+        Values: (number | null)[];
         /** Waiting */
         Waiting: {
             cause: components["schemas"]["Cause"];
@@ -3778,6 +5389,48 @@ export interface operations {
             };
         };
     };
+    get_bins: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinsBody"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     get_chunks: {
         parameters: {
             query: {
@@ -3888,6 +5541,62 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RegionSpans"][];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_tail: {
+        parameters: {
+            query: {
+                /** @description A number of samples, or a time such as `1h`. */
+                return_period: string;
+                /** @description With a unit, or in SI base form. It is chosen if left out. */
+                threshold?: string | null;
+                /** @description Peaks over a threshold, or the maxima of blocks. `blocks` if `block` is given, and otherwise `peaks`. */
+                method?: ("peaks" | "blocks") | null;
+                /** @description A block's length: a number of samples, or a time. */
+                block?: string | null;
+                /** @description So many samples in a row below the threshold end a cluster. 0 is for none. It is chosen if left out. */
+                decluster?: number | null;
+                /** @description The step in which values come. 0 takes them as exact. It is found if left out. */
+                resolution?: string | null;
+                plots?: boolean;
+                /** @description The trace's. */
+                name: string;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tail"];
                 };
             };
             /** @description The request is wrong, or not allowed. */
@@ -4125,6 +5834,324 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    import_file: {
+        parameters: {
+            query?: {
+                /** @description The file's format, if its content does not show it. */
+                format?: string | null;
+                /** @description The column of times, by its heading or its number from 1. */
+                time_column?: string | null;
+                /** @description The unit of the times, such as ms. */
+                time_unit?: string | null;
+                /** @description The column or rail that is the whole device's, or the thread, tag, host or direction that is the latency. */
+                column?: string | null;
+                /** @description The unit of the values, such as mW or us. */
+                unit?: string | null;
+                /** @description Samples a second, such as 5kHz, for a file without times. */
+                rate?: number | null;
+                /** @description The supply, such as 3.3V, for a file with current and no power. */
+                voltage?: number | null;
+                /** @description The decimal mark of the whole file. */
+                decimal?: ("point" | "comma") | null;
+                /** @description The reading at which an energy counter starts again from 0, in the counter's unit. */
+                counter_range?: number | null;
+                /** @description Whether a table's column of energy is a running counter, or each row's share since the row before. */
+                energy?: ("counter" | "per-row") | null;
+                /** @description A table's headings, such as "time (s),power (mW)", if it has none or wrong ones. */
+                columns?: string | null;
+                /** @description The order of year, month and day in a table's dates. */
+                date_order?: ("ymd" | "dmy" | "mdy") | null;
+                /** @description How many devices' rows take turns in a table, if no column tells them apart. */
+                devices?: number | null;
+                /** @description The file's name, for messages and the run's conditions. */
+                file?: string;
+                /** @description Of the experiment; by default the file's. */
+                name?: string | null;
+                /** @description Seconds after which the answer is 202, if the lab is still at it. */
+                wait?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Results"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingImport"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_import: {
+        parameters: {
+            query?: {
+                /** @description Seconds to wait for something new, before answering. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Results"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingImport"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    discard_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    begin_import: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For a day, the same request with the same key gets the first answer and is not done again. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StagingRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Staging"];
+                };
+            };
+            /** @description A repeat under an Idempotency-Key, whose first answer is not kept. See `Location`. */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    stage_reports: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For a day, the same request with the same key gets the first answer and is not done again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    commit_import: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For a day, the same request with the same key gets the first answer and is not done again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                import_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportCommit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
             };
             /** @description The request is wrong, or not allowed. */
             "4XX": {
@@ -4644,6 +6671,569 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_summary: {
+        parameters: {
+            query?: {
+                /** @description Leave out the first so many groups. */
+                offset?: number;
+                /** @description Of groups. Without it, all. */
+                limit?: number | null;
+                /** @description Without any, all of them. */
+                metric?: string[] | null;
+                /** @description Without `metric`, only the ten main ones. */
+                main?: boolean;
+                /** @description Parameters to keep apart; the others are pooled. Empty, it pools all. */
+                by?: string[] | null;
+                /** @description `name=value`. A name that is given again may have either. */
+                where?: string[] | null;
+                /** @description A capacity such as `2000mAh` or `7.4Wh`, in place of the experiment's. */
+                battery?: string | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_comparison: {
+        parameters: {
+            query?: {
+                /** @description `name=value`. A name that is given again may have either. */
+                of?: string[] | null;
+                /** @description `name=value`. A name that is given again may have either. */
+                over?: string[] | null;
+                /** @description An experiment's id, or the name of one that passed. */
+                baseline?: string | null;
+                /** @description Without any, all of them. */
+                metric?: string[] | null;
+                /** @description Without `metric`, only the ten main ones. */
+                main?: boolean;
+                /** @description Parameters to keep apart; the others are pooled. Empty, it pools all. */
+                by?: string[] | null;
+                /** @description `name=value`. A name that is given again may have either. */
+                where?: string[] | null;
+                /** @description A capacity such as `2000mAh` or `7.4Wh`, in place of the experiment's. */
+                battery?: string | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_history: {
+        parameters: {
+            query: {
+                name: string;
+                metric: string;
+                /** @description `name=value`. A name that is given again may have either. */
+                where?: string[] | null;
+                /** @description `name=value`. A name that is given again may have either. */
+                label?: string[] | null;
+                owner?: string | null;
+                /** @description A capacity such as `2000mAh` or `7.4Wh`, in place of the experiment's. */
+                battery?: string | null;
+                /** @description Of experiments, counted from the newest. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    rerun_experiment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For a day, the same request with the same key gets the first answer and is not done again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description A repeat under an Idempotency-Key, whose first answer is not kept. See `Location`. */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_differences: {
+        parameters: {
+            query?: {
+                against?: string | null;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Differences"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    upload_crate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedCrate"];
+                };
+            };
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedCrate"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    export_experiment: {
+        parameters: {
+            query?: {
+                /** @description Without it, that of `file`'s suffix, or else csv. */
+                format?: string | null;
+                /** @description The name under which it will be saved. */
+                file?: string | null;
+                /** @description A trace's name. A run's export defaults to its main trace. */
+                trace?: string | null;
+                start?: number | null;
+                /** @description Seconds from the run's start. The span excludes its stop. */
+                stop?: number | null;
+                /** @description Reduce each longer trace to at most so many buckets. */
+                points?: number | null;
+                /** @description The number of one of the experiment's plots. */
+                plot?: number | null;
+                /** @description Add a column for each condition. */
+                conditions?: boolean;
+                /** @description Include the warm-up runs. */
+                warmup?: boolean;
+            };
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                    "application/vnd.apache.parquet": unknown;
+                    "application/zip": unknown;
+                    "application/xml": unknown;
+                    "application/json": unknown;
+                    "text/html": unknown;
+                    "image/svg+xml": unknown;
+                    "application/pdf": unknown;
+                    "text/plain": unknown;
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    export_run: {
+        parameters: {
+            query?: {
+                /** @description Without it, that of `file`'s suffix, or else csv. */
+                format?: string | null;
+                /** @description The name under which it will be saved. */
+                file?: string | null;
+                /** @description A trace's name. A run's export defaults to its main trace. */
+                trace?: string | null;
+                start?: number | null;
+                /** @description Seconds from the run's start. The span excludes its stop. */
+                stop?: number | null;
+                /** @description Reduce each longer trace to at most so many buckets. */
+                points?: number | null;
+                /** @description The number of one of the experiment's plots. */
+                plot?: number | null;
+                /** @description Add a column for each condition. */
+                conditions?: boolean;
+                /** @description Include the warm-up runs. */
+                warmup?: boolean;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                    "application/vnd.apache.parquet": unknown;
+                    "application/zip": unknown;
+                    "application/xml": unknown;
+                    "application/json": unknown;
+                    "text/html": unknown;
+                    "image/svg+xml": unknown;
+                    "application/pdf": unknown;
+                    "text/plain": unknown;
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_plots: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlotEntry"][];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_plot: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlotData"];
+                };
+            };
+            /** @description The request is wrong, or not allowed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The lab failed, is away or is full. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                experiment_id: string;
+                number: number;
+                form: "svg" | "pdf";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/svg+xml": unknown;
+                    "application/pdf": unknown;
                 };
             };
             /** @description The request is wrong, or not allowed. */

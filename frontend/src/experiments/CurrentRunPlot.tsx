@@ -8,7 +8,7 @@ import { ThrottledBadge } from "../runs/ThrottledBadge";
 import { overviewQuery, tracesQuery } from "../timeline/queries";
 import classes from "../timeline/Timeline.module.css";
 import { Track } from "../timeline/Track";
-import { inTrackOrder } from "../timeline/traces";
+import { tracksOf } from "../timeline/traces";
 import { Viewport } from "../timeline/viewport";
 import { Loaded } from "../ui/Loaded";
 import { ButtonLink } from "../ui/links";
@@ -28,7 +28,7 @@ const currentRunQuery = (id: string) =>
       const run = currentRun(runs, watched?.id) ?? watched;
       if (run && run.id !== watched?.id) {
         // The last run's plot stays until the next one's can take its place.
-        const [first] = inTrackOrder(await client.fetchQuery(tracesQuery(run.id)));
+        const [first] = tracksOf(await client.fetchQuery(tracesQuery(run.id)));
         if (first) await client.prefetchQuery(overviewQuery(run.id, first.name));
       }
       return run;
@@ -58,7 +58,7 @@ export function CurrentRunPlot({ experimentId, live }: { experimentId: string; l
 
 function RunPlot({ run }: { run: Run }) {
   const [viewport] = useState(() => new Viewport());
-  const traces = useQuery({ ...tracesQuery(run.id), select: inTrackOrder });
+  const traces = useQuery({ ...tracesQuery(run.id), select: tracksOf });
   const running = run.state === "running";
   return (
     <div style={{ minHeight: HEIGHT }}>
@@ -93,7 +93,7 @@ function RunPlot({ run }: { run: Run }) {
             </div>
           ) : (
             <Center h={PLOT_HEIGHT} fz="sm" c="dimmed">
-              {running ? "No samples yet." : "This run has no traces."}
+              {running ? "No samples yet." : run.traces.length > 0 ? "This run has no samples over time." : "This run has no traces over time."}
             </Center>
           )
         }

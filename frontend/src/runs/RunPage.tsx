@@ -40,7 +40,9 @@ export function RunPage() {
           {!run.board && <Builds experimentId={run.experiment_id} />}
           {/* Why a workload failed is in its log, so that comes first. */}
           {run.state === "failed" && <Logs run={run} />}
-          <Timeline runId={id} live={!isFinal(run.state)} viewport={viewport} />
+          {!(run.traces.length > 0 && run.traces.every((trace) => trace.histogram)) && (
+            <Timeline runId={id} live={!isFinal(run.state)} viewport={viewport} />
+          )}
           <Metrics run={run} />
           {run.state !== "failed" && <Logs run={run} />}
           {run.artifacts.length > 0 && <Artifacts run={run} />}
@@ -56,6 +58,8 @@ export function RunPage() {
 
 function Logs({ run }: { run: RunDetail }) {
   const roles = Object.keys(run.roles);
+  // No workload ran for a recording or an imported file.
+  if (run.board === null && run.state === "passed" && run.log_bytes === 0) return null;
   if (roles.length === 0) return <LogPanel run={run} />;
   return roles.map((role) => <LogPanel key={role} run={run} role={role} />);
 }

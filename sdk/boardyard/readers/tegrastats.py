@@ -87,7 +87,7 @@ def _parse(source: SourceFile, *, timed: bool) -> _Log:
         if not ended and len(rails) < expected and text.strip():
             log.notes.append(cut_off(number))
         elif not memory or _MEMORY.search(text, memory.end()):
-            if text.strip(' \t\0,;"') and len(skipped) <= 5:
+            if text.strip(' \t,;"') and len(skipped) <= 5:
                 skipped.append(number)
         else:
             if timed:

@@ -13,10 +13,10 @@ from tests.ppk2_files import write_ppk2
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_lines_lose_their_endings_and_progress_reaches_the_size(tmp_path, pack):
-    (path := tmp_path / "a").write_bytes(pack(b"\xef\xbb\xbfone\r\n\rthree\nfou"))
+    (path := tmp_path / "a").write_bytes(pack(b"\xef\xbb\xbfone\r\n\r\x1b[1mthree\x1b[0m\0\xc2\xa0!\nfou"))
     seen = []
     lines = list(read_lines(SourceFile(path, progress=seen.append)))
-    assert lines == [(1, "one", True), (2, "", True), (3, "three", True), (4, "fou", False)]
+    assert lines == [(1, "one", True), (2, "", True), (3, "three  !", True), (4, "fou", False)]
     assert seen[-1] == path.stat().st_size
 
 
