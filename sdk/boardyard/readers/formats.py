@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from boardyard.readers import jls, ppk2, table, tegrastats
+from boardyard.readers import jls, ppk2, tegrastats
 from boardyard.readers.latency import cyclictest, fio, hdr_log, percentiles, ping
 from boardyard.readers.measurement import Format, Measurement
 from boardyard.readers.options import Options, flag
 from boardyard.readers.source import SourceFile
+from boardyard.readers.tables import delimited, parquet
 
 # The first that recognises a file reads it, so the most general comes last.
 FORMATS: tuple[Format, ...] = (
     ppk2,
+    parquet,
     jls,
     tegrastats,
     hdr_log,
@@ -18,7 +20,7 @@ FORMATS: tuple[Format, ...] = (
     cyclictest,
     ping,
     fio,
-    table,
+    delimited,
 )
 _NO_OPTIONS = Options()
 
