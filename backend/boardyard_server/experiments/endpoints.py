@@ -43,8 +43,9 @@ async def submit_experiment(request: Request, backend: TheBackend, caller: TheCa
 
 
 @router.get("/{experiment_id}", response_model=Results)
-def get_results(experiment_id: UUID, backend: TheBackend) -> Response:
-    return StreamingResponse(service.results(backend, experiment_id), media_type=_JSON)
+def get_results(experiment_id: UUID, backend: TheBackend, runs: bool = True) -> Response:
+    """With `runs=false`, the answer has the state and the checks, and lists no runs."""
+    return StreamingResponse(service.results(backend, experiment_id, runs=runs), media_type=_JSON)
 
 
 @router.get("/{experiment_id}/latest", response_model=list[RunResult])
