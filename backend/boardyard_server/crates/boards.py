@@ -18,10 +18,10 @@ from boardyard_server.database.engine import binary_cursor
 NAME = records_of("boards")
 _MOST_BYTES = 4 << 20
 _SETTINGS = f"experiment_id = %(experiment)s AND json_array_length(legend::json->0) = {len(Part._fields)}"
-QUERY = f"""SELECT DISTINCT ON (part->>1 COLLATE "C") jsonb_build_object(
+QUERY = f"""SELECT DISTINCT ON ((part->>1) COLLATE "C") jsonb_build_object(
         'board', part->1, 'architecture', part->3, 'kind', part->4, 'meter', part->5, 'tags', part->6)::text
     FROM figure_legends, json_array_elements(legend::json) AS part
-    WHERE {_SETTINGS} AND part->>4 IS NOT NULL ORDER BY part->>1 COLLATE "C", key"""
+    WHERE {_SETTINGS} AND part->>4 IS NOT NULL ORDER BY (part->>1) COLLATE "C", key"""
 _ONE = "experiment_id = %(experiment)s AND key = %(key)s::int8"
 
 

@@ -15,10 +15,7 @@ from boardyard.experiment.roles import MOST_ROLES, RoleName
 from boardyard.sources import Source
 from boardyard.wire.base import Clock, Name, RelativePath, Sha256, State, Unit
 from boardyard.wire.checks import CheckResult, PointAtMax
-from boardyard.wire.checks import CheckResult, PointAtMax
 from boardyard.wire.results import DerivedMetric, Metric, TraceSummary
-from boardyard_server.analysis.checks.baselines import Baseline
-from boardyard_server.analysis.checks.tables import Judgement
 from boardyard_server.analysis.checks.baselines import Baseline
 from boardyard_server.analysis.checks.tables import FORMAT, Judgement
 from boardyard_server.builds.tables import Build, BuiltFile
@@ -27,7 +24,6 @@ from boardyard_server.chains.tables import Input
 from boardyard_server.database.base import Base, ModelJson, ModelsJson
 from boardyard_server.experiments.tables import Experiment, Lane
 from boardyard_server.files.tables import Artifact, WorkloadFile
-from boardyard_server.repeats.tables import PointRepeats
 from boardyard_server.repeats.tables import PointRepeats
 from boardyard_server.reruns.tables import Rerun
 from boardyard_server.runs.tables import Attempt, OwnMetric, Run
@@ -180,12 +176,6 @@ BUILT_FILES = Carried(BuiltFile, _BUILD, _FILE)
 OF_RUNS = (
     Carried(Lane, _EXPERIMENT, {"label": Annotated[str, Field(min_length=1, max_length=10_000)] | None}),
     Carried(Rerun, _EXPERIMENT),
-    Carried(
-        Judgement,
-        _EXPERIMENT,
-        {"format": Literal[1], "baselines": dict[str, Baseline], "results": list[CheckResult] | None},
-    ),
-    Carried(PointRepeats, _EXPERIMENT, {"numbers": list[NonNegativeInt], "at_max": PointAtMax | None}),
     RUNS,
     ATTEMPTS,
     Carried(PointRepeats, _EXPERIMENT, {"numbers": list[NonNegativeInt], "at_max": PointAtMax | None}),
