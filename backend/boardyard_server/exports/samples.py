@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 
 from boardyard.traces.chunk import Chunk
+from boardyard.traces.headings import COUNT, FACTS, IS_CLIPPED, SOURCE, TIME, heading_of
 from boardyard.wire.traces import TraceInfo
 from boardyard_server.backend import Backend
-from boardyard_server.exports.readings import Block, Reading, choose, reading
+from boardyard_server.exports.readings import Reading, choose, reading
 from boardyard_server.exports.tables import as_csv, as_parquet
 from boardyard_server.traces.histograms import bins
 
 _MAINS = ("power", "current", "latency")
-_TIME, _COUNT, _SOURCE, _CLIPPED = "time (s)", "count", "source", "clipped"
 _BINS_IN_A_FRAME = 1 << 16
 
 
@@ -38,21 +38,21 @@ def parquet(
 
 
 def _frames(info: TraceInfo, span: Reading) -> Iterator[pl.DataFrame]:
-    heading = f"{info.name} ({info.unit})" if info.unit else info.name
-    if heading in (_TIME, _COUNT, _SOURCE, _CLIPPED):
-        heading = f"trace.{heading}"
-    source = pl.lit(info.source.value, pl.Enum([info.source.value])).alias(_SOURCE)
+    heading = heading_of(info.name, info.unit)
+    source = pl.lit(info.source.value, pl.Enum([info.source.value])).alias(SOURCE)
     if info.histogram:
-        table = pl.DataFrame(dict(zip((heading, _COUNT), bins(span.trace), strict=True))).with_columns(source)
-        return chain([table.head(0)], table.iter_slices(_BINS_IN_A_FRAME))
+        table = pl.DataFrame(dict(zip((heading, COUNT), bins(span.trace), strict=True))).with_columns(source)
+        yield from chain([table.head(0)], table.iter_slices(_BINS_IN_A_FRAME))
+        return
     any_clipped = span.entries["clipped"].any()
-
-    def frame(block: Block) -> pl.DataFrame:
+    facts = [pl.Series(name, [fact]) for key, name in FACTS.items() if (fact := getattr(info, key)) is not None]
+    nothing = span.block(Chunk(np.empty(0, info.dtype), np.empty(0, np.int64)))
+    for number, block in enumerate(chain([nothing], span.blocks())):
         values = pl.Series(block.values)
         if block.missing.any():
             values = values.scatter(np.flatnonzero(block.missing), None)
-        table = pl.DataFrame({_TIME: block.times / 1e9, heading: values}).with_columns(source)
-        return table.with_columns(pl.Series(_CLIPPED, block.clipped)) if any_clipped else table
-
-    nothing = span.block(Chunk(np.empty(0, info.dtype), np.empty(0, np.int64)))
-    return map(frame, chain([nothing], span.blocks()))
+        clipped = [pl.Series(IS_CLIPPED, block.clipped.view(np.uint8))] if any_clipped else []
+        firsts = [
+            one.extend_constant(None, len(values) - 1) if number == 1 else one.clear(len(values)) for one in facts
+        ]
+        yield pl.DataFrame({TIME: block.times / 1e9, heading: values}).with_columns(source, *clipped, *firsts)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,10 @@ from polars.testing import assert_frame_equal
 from boardyard.errors import InputError
 from boardyard.wire.base import State
 from boardyard.wire.reports import Finished
+from boardyard_server.analysis.figures import Coded, load
+from boardyard_server.exports import bencher
 from boardyard_server.exports.tables import as_csv
 from tests.backend.exports.scripts import exported, metric, play
-from tests.backend.server import spec
 
 FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", " =A1", "\t1", "\r=1", "\uff1dA1", "-", "-inf"]
 PLAIN = ["-5", "+1.5e-3", "a=b", 'say "no", twice\n', "é"]
@@ -114,10 +116,15 @@ def test_bencher_has_medians_of_passed_runs_and_never_pools_sources(server):
     ]
 
 
-def test_bencher_keeps_types_of_board_apart(server):
-    experiment = server.submit(repeat=2, board={"tags": ["local"]})
-    for name, architecture in (("a", "x86_64"), ("b", "x86_64")):
-        with server.agent(name, [spec(name, f"like:{name}", architecture=architecture)]) as agent:
-            play(server, agent, lambda _, name=name: [metric("cost", ord(name))])
-    found = json.loads(exported(experiment, "bencher"))
-    assert sorted(one["cost (measured)"]["value"] for one in found.values()) == [97, 98]
+def test_bencher_keeps_types_of_board_apart_also_across_batches(server, monkeypatch):
+    agent, experiment = server.agent(), server.submit(repeat=2)
+    for value in (1, 2):
+        play(server, agent, lambda _, value=value: [metric("cost", value)])
+    types = Coded(np.arange(2), ["pi", "jetson"])
+    monkeypatch.setattr(bencher, "load", lambda *given: replace(load(*given), board_type=types))
+    monkeypatch.setattr(bencher, "_MEDIANS_AT_ONCE", 1)
+    assert json.loads(exported(experiment, "bencher")) == {
+        "test board type=pi": {"cost (measured)": {"value": 1}},
+        "test board type=jetson": {"cost (measured)": {"value": 2}},
+    }
+    assert len(json.loads(exported(experiment, "bencher-v1"))["test"]) == 2

@@ -11,7 +11,7 @@ from perfetto.protos.perfetto.trace.perfetto_trace_pb2 import Trace, TrackEvent
 
 from boardyard.errors import InputError
 from boardyard.readers import formats
-from boardyard.traces.chunk import CLIPPED
+from boardyard.traces.chunk import CLIPPED, Grid
 from boardyard.traces.histogram import histogram_chunks
 from boardyard.wire.base import State
 from boardyard.wire.reports import REGION_BEGIN, Accepted, Finished, Started, Stopped
@@ -41,11 +41,12 @@ def test_samples_keep_their_values_gaps_and_source(server, format, read):
         "time (s)": [-0.5, -0.25, 0, 0.25, 0.5, 1, 1.25],
         "power (W)": [float(np.float32(0.1)), -2, None, 4, None, 5, 6],
         "source": ["modelled"] * 7,
-        "clipped": [False, False, False, True, False, False, False],
+        "clipped": [0, 0, 0, 1, 0, 0, 0],
+        "rate (Hz)": [4, *[None] * 6],
     }
     assert read(io.BytesIO(exported(run, format, start=0.7, stop=1.25)))["power (W)"].to_list() == [None, 5]
     assert read(io.BytesIO(exported(run, format, start=60))).columns[:2] == ["time (s)", "power (W)"]
-    assert read(io.BytesIO(exported(run, format, trace="count"))).row(0) == (0, 1.5, "measured")
+    assert read(io.BytesIO(exported(run, format, trace="count"))).row(0) == (0, 1.5, "measured", 1)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
@@ -67,6 +68,28 @@ def test_import_reads_samples_back(server, tmp_path, suffix, name, unit, rate):
     np.testing.assert_array_equal(np.concatenate([chunk.floats() for chunk in chunks]) * spec.scale, values)
     read_times = np.concatenate([chunk.times() for chunk in chunks]) / 1e9
     np.testing.assert_allclose(read_times, sent.times - sent.times[0], rtol=0, atol=3e-9)
+
+
+def test_import_restores_holes_clipping_drift_and_histograms(server, tmp_path):
+    ((_, counted),) = histogram_chunks("latency", [2, 700], [10**12, 3])
+    drifting = regular(np.ones(100), 10, 1000.1), regular(np.ones(70), 10 + 100 / 1000.1, 999.9)
+    more = trace("latency", counted, unit="us", histogram=True) + trace(
+        "current", *drifting, unit="mA", rate=1000, voltage=3.3
+    )
+    run = run_with(server, *gappy_power(), *more)
+
+    def back(name):
+        found = formats.read(run.export(tmp_path / "t.csv", trace=name))
+        return found.traces[0], [chunk for _, chunk in found.chunks]
+
+    spec, (first, second) = back("power")
+    assert (spec.rate, first.flags.tolist(), second.when) == (4, [0, 0, 0, CLIPPED], Grid(1.5 * SECOND, SECOND / 4))
+    spec, chunks = back("current")
+    assert (spec.unit, spec.voltage) == ("mA", 3.3)
+    times = [np.concatenate([one.times() for one in part]) for part in (chunks, drifting)]
+    assert np.abs(times[0] + 10 * SECOND - times[1]).max() <= 2
+    spec, (chunk,) = back("latency")
+    assert (spec.histogram, chunk.codes.tolist()) == (True, counted.codes.tolist())
 
 
 def histograms_in(path):

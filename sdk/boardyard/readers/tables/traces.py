@@ -12,6 +12,7 @@ from boardyard.readers.tables.columns import choose_clock, holds_moments, runs_f
 from boardyard.readers.tables.devices import Values
 from boardyard.readers.tables.dialects import Clues, dialect_of
 from boardyard.readers.tables.energies import Energies
+from boardyard.readers.tables.exported import is_exported, read_exported, source_of
 from boardyard.readers.tables.headings import Column, parse_headings
 from boardyard.readers.tables.layout import Recipe, lay_out
 from boardyard.readers.tables.mistake import TableError
@@ -33,6 +34,9 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
         if not table.sample:
             raise TableError("no samples follow the header")
         every = parse_headings(table.headings, table.sample)
+        if is_exported(every) and options.model_dump(include=set(TABLE_OPTIONS), exclude_defaults=True) == {}:
+            into.chunks = _cut(source, table, read_exported(table, every, into))
+            return into
         dialect = dialect_of(Clues(every, options, source.name))
         into.format = f"{dialect.name} {table.kind}" if dialect.name else f"{table.kind} table"
         into.assumed += dialect.assumed
@@ -49,6 +53,8 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
         read = [column for recipe in recipes for column in recipe.columns]
         rows = Rows(table, clock, read, dialect.devices, options, into)
     into.traces = [r.spec if r.how == "energy" else r.spec.model_copy(update={"rate": options.rate}) for r in recipes]
+    if is_exported(every):
+        into.traces = [spec.model_copy(update={"source": source_of(every)}) for spec in into.traces]
     into.understood += [*table.understood, *_explained(clock, recipes, options)]
     used = {column.index for column in (*clock, *read)}
     if unused := [column for column in every if column.index not in used and column.heading]:
@@ -58,15 +64,16 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
     ):
         into.notes.append(f"No number is in the first rows of {titles(silent)}, which is left out.")
 
-    def chunks() -> Iterator[tuple[str, Chunk]]:
-        with _refusing(source, table.line):
-            for name, chunk in _chunks(rows, recipes, options, into, doubted=not dialect.name):
-                parts = -(-len(chunk) // MAX_SAMPLES)
-                for part in range(parts):
-                    yield name, chunk[len(chunk) * part // parts : len(chunk) * (part + 1) // parts]
-
-    into.chunks = chunks()
+    into.chunks = _cut(source, table, _chunks(rows, recipes, options, into, doubted=not dialect.name))
     return into
+
+
+def _cut(source: SourceFile, table: Table, chunks: Iterator[tuple[str, Chunk]]) -> Iterator[tuple[str, Chunk]]:
+    with _refusing(source, table.line):
+        for name, chunk in chunks:
+            parts = -(-len(chunk) // MAX_SAMPLES)
+            for part in range(parts):
+                yield name, chunk[len(chunk) * part // parts : len(chunk) * (part + 1) // parts]
 
 
 @contextmanager
