@@ -73,7 +73,7 @@ def describe(head: layout.Head, experiment: Progress, members: Mapping[str, Memb
     return json.dumps({"@context": f"{_SPECIFICATION}/context", "@graph": graph}, indent=2).encode()
 
 
-def _entity(identifier: str, kind: str, name: str, **more: object) -> dict[str, Any]:
+def _entity(identifier: str, kind: str, name: str, /, **more: object) -> dict[str, Any]:
     return {"@id": identifier, "@type": kind, "name": name, **more}
 
 
