@@ -43,3 +43,7 @@ checks:
     of: {input: /usr/bin}  # so it is skipped for your own input, which may be compressed already
     every_run: true
     at_least: 1.1
+plots:
+  - {kind: bars, metric: compress.energy, by: level, title: Energy to compress}
+  - {kind: scatter, x: size, metric: compress.energy, by: level, title: What smaller files cost}
+  - {kind: lines, trace: power, by: level}

@@ -26,3 +26,6 @@ checks:
     over: {bits: 1}
     at_most: 0.5
   - {name: the table fits in 1 KiB, metric: table, every_run: true, at_most: 1 KiB}
+plots:
+  - {kind: bars, metric: checksum.duration, by: bits, title: Time to sum the packets}
+  - {kind: scatter, x: table, metric: checksum.duration, by: bits, title: What a larger table buys}

@@ -20,3 +20,6 @@ params:
   batches: [100]
 repeat: 3
 timeout: 60s
+plots:
+  - {kind: bars, metric: [client/energy, server/energy], by: sorted_by, title: Where the energy goes}
+  - {kind: cdf, trace: client/latency, by: sorted_by, title: Time to sort a batch}

@@ -13,3 +13,6 @@ params:
   wakeups: [2000]
 repeat: 4
 timeout: 60s
+plots:
+  - {kind: tail, trace: latency, by: busy_threads, log: true, title: How late the thread wakes}
+  - {kind: bars, metric: [latency.p50, latency.p99], by: busy_threads, log: true}

@@ -47,7 +47,7 @@ def title_of(plot: Plot) -> str:
     }.get(plot.kind, f"{subject} over time" if plot.trace else subject)
     by = [name for name in (*(() if plot.kind == "scatter" else (plot.x, plot.y)), *plot.by) if name]
     fixed = named({name: values[0] for name, values in plot.where.items() if len(values) == 1})
-    return heading + (f" by {' and '.join(by)}" if by else "") + (f", {fixed}" if fixed else "")
+    return heading + (f" by {' and '.join(by)}" if by else "") + (f" ({fixed})" if fixed else "")
 
 
 def default_plots(figures: Figures, checks: Sequence[Check], traces: Sequence[TraceInfo]) -> Iterator[Plot]:

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import LogNorm, Normalize
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from boardyard.wire.plots import Picture, PlotAxis, PlotData, PlotKind, PlotPanel
@@ -43,6 +43,7 @@ _STYLE: dict[Any, Any] = {
 _ALONE, _AMONG_OTHERS = (4.6, 2.7), (3.2, 2.3)
 _EDGE, _TITLE_LINE, _LEGEND_LINE, _NOTE_LINE = 0.08, 0.18, 0.17, 0.115
 _MOST_NOTES = 4
+_MOST_REFERENCES = 8
 
 _turn = threading.Lock()
 """Matplotlib's settings and font caches are the whole process's."""
@@ -90,8 +91,10 @@ def _figure(plot: PlotData) -> Figure:
 
     title = scales.wrapped(plot.title, width, 3, density=11.5)
     named = {series.colour: series for panel in plot.panels for series in panel.series if series.label}
-    keys = [named[colour] for colour in sorted(named)]
-    labels = [scales.wrapped(series.label, width - 0.6, 1) for series in keys]
+    cited = list({one.label: one for panel in plot.panels for one in panel.references}.values())[:_MOST_REFERENCES]
+    keys = [marks.key(plot.kind, named[colour]) for colour in sorted(named)]
+    keys += [marks.reference_key(plot.kind, one, number) for number, one in enumerate(cited)]
+    labels = [scales.one_line(one.label, width - 0.6) for one in (*(named[key] for key in sorted(named)), *cited)]
     across = max(1, int(width / (0.5 + max(map(len, labels), default=0) / 16)))
     remarks = [plot.caption, *plot.notes[:_MOST_NOTES]]
     if (more := len(plot.notes) - _MOST_NOTES) > 0:
@@ -108,7 +111,7 @@ def _figure(plot: PlotData) -> Figure:
     figure.text(_EDGE / width, _EDGE / height, footer, size=6.5, color=marks.GREY, va="bottom")
     if keys:
         figure.legend(
-            [marks.key(plot.kind, series) for series in keys],
+            keys,
             labels,
             loc="upper left",
             bbox_to_anchor=(_EDGE / width, 1 - heading / height),
@@ -123,7 +126,7 @@ def _figure(plot: PlotData) -> Figure:
     if plot.kind == "heatmap":
         _heat_maps(figure, panels, size)
     else:
-        _charts(plot.kind, panels, size)
+        _charts(plot.kind, panels, [one.label for one in cited], size)
     for axes, panel in panels:
         axes.set_title(scales.wrapped(panel.title, size[0] - 0.6), loc="left")
     return figure
@@ -133,7 +136,9 @@ def _alike(one: PlotAxis, other: PlotAxis) -> bool:
     return (one.label, one.unit, one.log, one.categories) == (other.label, other.unit, other.log, other.categories)
 
 
-def _charts(kind: PlotKind, panels: Sequence[tuple[Axes, PlotPanel]], size: tuple[float, float]) -> None:
+def _charts(
+    kind: PlotKind, panels: Sequence[tuple[Axes, PlotPanel]], cited: list[str], size: tuple[float, float]
+) -> None:
     for axes, panel in panels:
         # Panels that show the same figure have the same scale, so that the eye can compare them.
         if (first := next(other for other, its in panels if _alike(its.x, panel.x))) is not axes:
@@ -145,11 +150,14 @@ def _charts(kind: PlotKind, panels: Sequence[tuple[Axes, PlotPanel]], size: tupl
         if panel.y.log:
             axes.set_yscale("log", nonpositive="clip" if kind == "bars" else "mask")
         marks.MARKS[kind](axes, panel)
-        marks.references(axes, kind, panel)
+        for reference in (one for one in panel.references if one.label in cited):
+            marks.reference(axes, kind, reference, cited.index(reference.label))
     for axes, panel in panels:
         axes.grid(axis="both" if panel.x.categories is None else "y")
         if kind in ("lines", "tail") and not panel.y.log:
-            _from_zero_if_near(axes)
+            _from_zero_if_near(axes, [its for _, its in panels if _alike(its.y, panel.y)])
+        elif kind == "bars" and panel.y.log:
+            axes.set_ylim(bottom=10.0 ** math.floor(math.log10(axes.get_ylim()[0]) + 1e-9))
         _scale(axes.yaxis, panel.y, size[1] - 0.4)
         if kind == "tail":
             scales.percentiles(axes.xaxis, panel.x, size[0] - 0.7)
@@ -159,18 +167,21 @@ def _charts(kind: PlotKind, panels: Sequence[tuple[Axes, PlotPanel]], size: tupl
             scales.tick_at(axes.xaxis, sorted({x for _, its in panels for series in its.series for x in series.x}))
 
 
-def _from_zero_if_near(axes: Axes) -> None:
+def _from_zero_if_near(axes: Axes, panels: Sequence[PlotPanel]) -> None:
     low, high = axes.get_ylim()
-    if 0 < low < high / 2:
+    series = (one for panel in panels for one in panel.series)
+    values = (value for one in series for some in (one.y, one.low, *one.repeats) for value in some if value is not None)
+    if low < high / 2 and (low > 0 or min(values, default=0) > 0):
         axes.set_ylim(0, high)
 
 
-def _heat_maps(figure: Figure | SubFigure, panels: Sequence[tuple[Axes, PlotPanel]], size: tuple[float, float]) -> None:
+def _heat_maps(figure: Figure, panels: Sequence[tuple[Axes, PlotPanel]], size: tuple[float, float]) -> None:
     for axes, panel in panels:
         if not (colours := panel.value):
             continue
         alike = [its for _, its in panels if its.value and _alike(its.value, colours)]
         values = [value for its in alike for value in its.series[0].value if value is not None]
+        values = [value for value in values if value > 0 or not colours.log]
         image = marks.cells(
             axes, panel, (LogNorm if colours.log else Normalize)(min(values), max(values)), colours.unit
         )

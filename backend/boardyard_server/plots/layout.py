@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boardyard.experiment.cases import named
-from boardyard.experiment.grid import BOARD
+from boardyard.experiment.grid import BOARD, as_text
 from boardyard_server.analysis.figures import Coded, Figures
 from boardyard_server.analysis.figures.columns import Ints
+from boardyard_server.plots.readings import shown
 
 MOST_PANELS = 12
 MOST_SERIES = 16
@@ -49,7 +49,7 @@ class Pane(NamedTuple):
 def facets_of(figures: Figures, runs: Ints) -> dict[str, Facet]:
     """The axes of the grid and the board type, for rows that belong to these runs."""
     facets = {
-        name: Facet(name, Coded(axis.codes[runs], [named({name: value}) for value in axis.values]))
+        name: Facet(name, Coded(axis.codes[runs], [f"{name}={shown(as_text(value))}" for value in axis.values]))
         for name, axis in figures.axes.items()
     }
     types = Facet("board type", _distinguishing(figures.board_type.take(runs)))
@@ -95,22 +95,22 @@ def share_out(series: Sequence[Facet], free: Sequence[Facet]) -> tuple[list[Face
 def arrange(series: Sequence[Facet], panels: Sequence[Facet], count: int) -> tuple[list[Pane], list[str]]:
     """Also says what did not fit."""
     pane_of = _codes(panels, count)
-    shown = np.flatnonzero(pane_of < MOST_PANELS)
+    kept = np.flatnonzero(pane_of < MOST_PANELS)
     colour_of = np.full(count, MOST_SERIES)
-    colour_of[shown] = np.unique(_codes(series, count)[shown], return_inverse=True)[1]
+    colour_of[kept] = np.unique(_codes(series, count)[kept], return_inverse=True)[1]
     panes = []
-    for number in np.unique(pane_of[shown]):
+    for number in np.unique(pane_of[kept]):
         here = np.flatnonzero((pane_of == number) & (colour_of < MOST_SERIES))
         by_colour = [(int(colour), here[colour_of[here] == colour]) for colour in np.unique(colour_of[here])]
         if groups := [Group(_label(series, rows[0]), colour, rows) for colour, rows in by_colour]:
             panes.append(Pane(_label(panels, here[0]), groups))
-    totals = int(pane_of.max(initial=0)) + 1, int(colour_of[shown].max(initial=0)) + 1
+    totals = int(pane_of.max(initial=0)) + 1, int(colour_of[kept].max(initial=0)) + 1
     return panes, [*cut(MOST_PANELS, totals[0], "panels"), *cut(MOST_SERIES, totals[1], "series")]
 
 
-def cut(shown: int, total: int, what: str) -> Iterator[str]:
-    if total > shown:
-        yield f'Only the first {shown:,} of {total:,} {what} are shown; choose others with "where".'
+def cut(most: int, total: int, what: str) -> Iterator[str]:
+    if total > most:
+        yield f'Only the first {most:,} of {total:,} {what} are shown; choose others with "where".'
 
 
 def _label(facets: Sequence[Facet], row: int) -> str:

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from boardyard.prefixes import prefix_for
-from boardyard.wire.plots import PlotKind, PlotPanel, PlotSeries
+from boardyard.wire.plots import PlotKind, PlotPanel, PlotReference, PlotSeries
 from boardyard_server.analysis.statistics.groups import Floats
 
 INK, GREY = "#222222", "#666666"
@@ -22,7 +22,7 @@ _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#
 _MARKERS = "osD^vPX"
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.2, 1, 1.2)), (0, (8, 2)))
 _HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx")
-_REFERENCE: dict[str, Any] = {"color": INK, "linewidth": 0.9, "linestyle": (0, (3, 2)), "zorder": 5}
+_REFERENCE_MARKERS = "*pdh"
 _MOST_MARKED = 40
 _MOST_VECTORS = 2000
 """Past this many marks a series is an image, which keeps the file small and quick to open."""
@@ -56,11 +56,14 @@ def key(kind: PlotKind, series: PlotSeries) -> Artist:
         return Patch(**_fill(series))
     if kind == "scatter":
         return Line2D([], [], color=_colour(series), linestyle="", **_marker(series))
-    return Line2D([], [], **_line(series), **(_marker(series) if _marked(kind, series) else {}))
+    if kind != "lines":
+        return Line2D([], [], **_line(series))
+    return Line2D([], [], **(_line(series) | _marker(series) if len(series.x) <= _MOST_MARKED else _dense(series)))
 
 
-def _marked(kind: PlotKind, series: PlotSeries) -> bool:
-    return kind == "lines" and len(series.x) <= _MOST_MARKED
+def _dense(series: PlotSeries) -> dict[str, Any]:
+    """Dashes are lost in a noisy line, so it has them only once the colours have run out."""
+    return {"color": _colour(series), "linewidth": 0.8, "linestyle": _DASHES[series.colour // len(_COLOURS)]}
 
 
 def _whiskers(axes: Axes, x: Floats, series: PlotSeries, colour: str) -> None:
@@ -99,13 +102,12 @@ def _lines(axes: Axes, panel: PlotPanel) -> None:
         x, colour = _floats(series.x), _colour(series)
         for curve in series.curves:
             axes.plot(curve.x, _floats(curve.y), color=colour, linewidth=0.5, alpha=0.35)
-        if _marked("lines", series):
+        if len(x) <= _MOST_MARKED:
             axes.plot(x, _floats(series.y), zorder=4, **_line(series), **_marker(series))
             _whiskers(axes, x, series, colour)
         else:
             many = len(x) > _MOST_VECTORS
-            axes.plot(x, _floats(series.y), zorder=4, rasterized=many, color=colour, linewidth=0.9,
-                      linestyle=_line(series)["linestyle"])  # fmt: skip
+            axes.plot(x, _floats(series.y), zorder=4, rasterized=many, **_dense(series))
             if series.low:
                 low, high = _floats(series.low), _floats(series.high)
                 axes.fill_between(x, low, high, color=colour, alpha=0.22, linewidth=0, rasterized=many)
@@ -127,6 +129,7 @@ def _rarity(shares: Sequence[float]) -> Floats:
 
 def _tail(axes: Axes, panel: PlotPanel) -> None:
     axes.set_xscale("log")
+    axes.update_datalim([(1, 1), (2, 1)], updatey=False)
     for series in panel.series:
         for curve in series.curves:
             axes.step(_rarity(curve.x), _floats(curve.y), where="post", color=_colour(series), lw=0.5, alpha=0.35)
@@ -160,34 +163,30 @@ def cells(axes: Axes, panel: PlotPanel, norm: Normalize, unit: str) -> AxesImage
     if grid.shape[0] <= 12 and grid.shape[1] <= 7:
         for row, column in np.argwhere(np.isfinite(grid)):
             factor, prefix = prefix_for(value := grid[row, column], unit)
-            text = f"{float(f'{value / factor:.3g}'):,g} {prefix}{unit}".strip()
+            number = f"{value / factor:#.3g}" if abs(value / factor) < 100 else f"{value / factor:,.0f}"
+            text = f"{number} {prefix}{unit}".strip()
             axes.text(column, row, text, ha="center", va="center", size=6.5, color=INK if norm(value) > 0.6 else "w")
     return image
 
 
-def references(axes: Axes, kind: PlotKind, panel: PlotPanel) -> None:
-    for number, reference in enumerate(panel.references):
-        value, at = reference.value, _rarity(reference.at) if kind == "tail" else _floats(reference.at)
-        if not len(at):
-            (axes.axvline if kind == "cdf" else axes.axhline)(value, **_REFERENCE)
-        elif kind == "bars":
-            axes.hlines(np.full(len(at), value), at - 0.45, at + 0.45, **_REFERENCE)
-        else:
-            marks = (np.full(len(at), value), at) if kind == "cdf" else (at, np.full(len(at), value))
-            axes.plot(*marks, "*", color=INK, markerfacecolor="w", markersize=8, mew=0.8, zorder=5)
-        if kind == "cdf":
-            place, coordinates = (value, at[0] if len(at) else 0.1 + 0.08 * (number % 8)), "data"
-        else:
-            place, coordinates = (at[-1], value) if len(at) else (0.5, value), "data"
-        axes.annotate(
-            reference.label,
-            place,
-            (0, -11 if kind == "cdf" else 5),
-            xycoords=coordinates if len(at) or kind == "cdf" else axes.get_yaxis_transform(),
-            textcoords="offset points",
-            ha="center",
-            size=7,
-            zorder=6,
-            bbox={"facecolor": "w", "edgecolor": "none", "alpha": 0.75, "pad": 1},
-        )
-        axes.margins(y=0.1)
+def reference_key(kind: PlotKind, reference: PlotReference, number: int) -> Artist:
+    return Line2D([], [], **_reference(kind, reference, number))
+
+
+def _reference(kind: PlotKind, reference: PlotReference, number: int) -> dict[str, Any]:
+    """A mark where it applies at single places, and else a line."""
+    if reference.at and kind != "bars":
+        marker = _REFERENCE_MARKERS[number % len(_REFERENCE_MARKERS)]
+        return {"color": INK, "linestyle": "", "marker": marker, "mfc": "w", "markersize": 8, "mew": 0.8, "zorder": 5}
+    return {"color": INK, "linewidth": 0.9, "linestyle": _DASHES[1 + number % (len(_DASHES) - 1)], "zorder": 5}
+
+
+def reference(axes: Axes, kind: PlotKind, figure: PlotReference, number: int) -> None:
+    style, at = _reference(kind, figure, number), _rarity(figure.at) if kind == "tail" else _floats(figure.at)
+    values = np.full(len(at), figure.value)
+    if not len(at):
+        (axes.axvline if kind == "cdf" else axes.axhline)(figure.value, **style)
+    elif kind == "bars":
+        axes.hlines(values, at - 0.45, at + 0.45, **style)
+    else:
+        axes.plot(*((values, at) if kind == "cdf" else (at, values)), **style)

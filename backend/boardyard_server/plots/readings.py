@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from boardyard.documents.tree import quote
 from boardyard.experiment.values import as_text
 from boardyard.sources import Source
 from boardyard.wire.base import ParamValue
@@ -58,13 +59,13 @@ def drawable(column: Column) -> Flags:
 
 
 def doubts(name: str, column: Column, figures: Figures, coverage: float) -> Iterator[str]:
-    shown = drawable(column)
+    drawn = drawable(column)
     reasons = {
         "has no value": figures.passed & np.isnan(column.values),
         "is too large to draw": np.abs(column.values) > LARGEST,
-        "lacks samples": shown & (column.coverage < coverage),
-        "is from a meter that clipped": shown & column.clipped,
-        "is too short for the meter to resolve": shown & column.unresolved,
+        "lacks samples": drawn & (column.coverage < coverage),
+        "is from a meter that clipped": drawn & column.clipped,
+        "is too short for the meter to resolve": drawn & column.unresolved,
     }
     for reason, flags in reasons.items():
         if flags.any():
@@ -81,14 +82,19 @@ class Places(NamedTuple):
 def as_categories(label: str, values: Coded[str], most: int) -> tuple[Places, int]:
     """Also how many there are. Rows past the first `most` lie at NaN."""
     present, places = np.unique(values.codes, return_inverse=True)
-    texts = [_short(values.values[code]) for code in present[:most]]
+    texts = [shown(values.values[code], _LONGEST_CATEGORY) for code in present[:most]]
     return Places(PlotAxis(label=label, categories=texts), np.where(places < most, places, np.nan)), len(present)
 
 
-def _short(text: str) -> str:
-    """Paths and model names often differ only at their end."""
-    half = _LONGEST_CATEGORY // 2
-    return (text if len(text) <= _LONGEST_CATEGORY else f"{text[: half - 1]}…{text[-half:]}") or '""'
+def shortened(text: str, longest: int) -> str:
+    """In the middle, as paths and model names often differ only at their end."""
+    return text if len(text) <= longest else f"{text[: longest // 2 - 1]}…{text[-(longest // 2) :]}"
+
+
+def shown(value: str, longest: int = 48) -> str:
+    """A parameter's value on one line, with escapes for what cannot be printed."""
+    short = shortened(value, longest)
+    return (short if short.isprintable() else quote(short)[1:-1]) or '""'
 
 
 def as_numbers(label: str, values: Coded[ParamValue], *, log: bool = False) -> Places | None:

@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from boardyard.prefixes import prefix_for
 from boardyard.wire.plots import PlotAxis
+from boardyard_server.plots.readings import shortened
 
 _MOST_CATEGORY_TICKS = 24
 _CHARACTERS_AN_INCH = 15
@@ -17,6 +18,10 @@ _CHARACTERS_AN_INCH = 15
 
 def wrapped(text: str, inches: float, lines: int = 2, density: float = _CHARACTERS_AN_INCH) -> str:
     return textwrap.fill(text, max(int(inches * density), 8), max_lines=lines, placeholder="…")
+
+
+def one_line(text: str, inches: float) -> str:
+    return shortened(text, int(inches * _CHARACTERS_AN_INCH))
 
 
 def name(axis: Axis, described: PlotAxis, unit: str, inches: float) -> None:
@@ -44,7 +49,7 @@ def logarithmic(axis: Axis, described: PlotAxis, inches: float) -> None:
 
     low, high = axis.get_view_interval()
     decades = math.log10(high / low)
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2 else (1,), numticks=8 if decades < 2 else 7))
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.3 else (1,), numticks=7))
     if decades < 0.8:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(tick))

@@ -8,3 +8,6 @@ workload:
   use: calibration
 repeat: 3
 timeout: 60s
+plots:
+  - {kind: bars, metric: [rest.power, half.power, integer.power, before.power, after.power], title: Power in each region}
+  - {kind: lines, trace: power}

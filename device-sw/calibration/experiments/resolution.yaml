@@ -12,3 +12,9 @@ params:
   bursts: [10]
 repeat: 3
 timeout: 60s
+plots:
+  - kind: lines
+    metric: [integer.power, burst.power, after.power, rest.power]
+    x: burst_ms
+    log: x
+    title: Power seen in a burst and after it

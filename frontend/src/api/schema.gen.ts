@@ -537,7 +537,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Results */
+        /**
+         * Get Results
+         * @description With `runs=false`, the answer has the state and the checks, and lists no runs.
+         */
         get: operations["get_results"];
         put?: never;
         post?: never;
@@ -6448,7 +6451,9 @@ export interface operations {
     };
     get_results: {
         parameters: {
-            query?: never;
+            query?: {
+                runs?: boolean;
+            };
             header?: never;
             path: {
                 experiment_id: string;

@@ -93,7 +93,11 @@ function RunPlot({ run }: { run: Run }) {
             </div>
           ) : (
             <Center h={PLOT_HEIGHT} fz="sm" c="dimmed">
-              {running ? "No samples yet." : run.traces.length > 0 ? "This run has no samples over time." : "This run has no traces over time."}
+              {running
+                ? "No samples yet."
+                : run.traces.length > 0
+                  ? "This run has no samples over time."
+                  : "This run has no traces over time."}
             </Center>
           )
         }

@@ -11,6 +11,7 @@ import {
   describeFile,
   describeMeter,
   describeRegion,
+  describeRepeat,
   describeRule,
   listed,
   type Role,
@@ -28,7 +29,7 @@ export function DefinitionPanel({ experimentId }: { experimentId: string }) {
           definition ? (
             <Keys definition={definition as Definition} />
           ) : (
-            <PanelNote>It was recorded outside the scheduler, so it has none.</PanelNote>
+            <PanelNote>It was recorded or imported outside the scheduler, so it has none.</PanelNote>
           )
         }
       </Loaded>
@@ -49,7 +50,7 @@ function Keys({ definition }: { definition: Definition }) {
       <Entry term="Parameters">{named(params, (values) => `= ${listed([values].flat())}`)}</Entry>
       <Entry term="Excluded">{lines(exclude.map((rule) => describeRule(rule, " or ")))}</Entry>
       <Entry term="Included">{lines(include.map((rule) => describeRule(rule, " and ")))}</Entry>
-      <Entry term="Repeat">{formatCount(Number(repeat))}</Entry>
+      <Entry term="Repeat">{describeRepeat(repeat)}</Entry>
       <Entry term="Warm-up">{warmup > 0 && `${formatCount(warmup)} for each point`}</Entry>
       <Entry term="Seed of the order">{seed?.toString()}</Entry>
       <Entry term="Cool-down">{describeCooldown(definition.cooldown)}</Entry>
@@ -64,6 +65,8 @@ function Keys({ definition }: { definition: Definition }) {
       <Entry term="Duration">{seconds(definition.duration)}</Entry>
       <Entry term="Idle baseline">{seconds(definition.idle)}</Entry>
       <Entry term="Regions">{named(regions, describeRegion)}</Entry>
+      <Entry term="Battery">{definition.battery}</Entry>
+      <Entry term="Labels">{named(definition.labels ?? {}, (value) => `= ${value}`)}</Entry>
       <Entry term="Meter">{describeMeter(definition.power)}</Entry>
       {workload && <WorkloadKeys workload={workload} />}
       {Object.entries(roles).map(([name, role]) => (

@@ -2,6 +2,10 @@ import { Box, Paper, Stack } from "@mantine/core";
 import { IconBan, IconTrash } from "@tabler/icons-react";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
+import { ChecksBadge, ChecksPanel } from "../answers/ChecksPanel";
+import { ExportMenu } from "../answers/ExportMenu";
+import { MediansPanel } from "../answers/MediansPanel";
+import { PlotsPanel } from "../answers/PlotsPanel";
 import type { Progress } from "../api/types";
 import { formatCounted, formatQuantity } from "../figures/format";
 import { StateBadge } from "../runs/StateBadge";
@@ -34,6 +38,9 @@ export function ExperimentPage() {
             </Box>
             <CurrentRunPlot experimentId={id} live={!isFinal(progress.state)} />
           </Paper>
+          <ChecksPanel experimentId={id} />
+          {Boolean(progress.counts.passed) && <PlotsPanel experimentId={id} />}
+          {progress.total > 1 && <MediansPanel key={id} experimentId={id} />}
           <RunsPanel experimentId={id} total={progress.total} />
           <DefinitionPanel experimentId={id} />
         </Stack>
@@ -70,7 +77,21 @@ function Heading({ progress }: { progress: Progress }) {
   );
 
   return (
-    <PageHeading title={name} badge={<StateBadge state={state} />} actions={actions}>
+    <PageHeading
+      title={name}
+      badge={
+        <>
+          <StateBadge state={state} />
+          <ChecksBadge experimentId={id} />
+        </>
+      }
+      actions={
+        <>
+          <ExportMenu experimentId={id} over={isFinal(state)} />
+          {actions}
+        </>
+      }
+    >
       {formatCounted(total, "run")} · Submitted by {owner} on <Moment at={submitted_at} />
       {finished_at &&
         ` · Took ${formatQuantity((Date.parse(finished_at) - Date.parse(submitted_at)) / 1000, "s")}`}

@@ -29,6 +29,12 @@ export function describeRule(rule: Definition["exclude"][number], separator: str
     .join(", ");
 }
 
+export function describeRepeat(repeat: Definition["repeat"]): string {
+  if (typeof repeat !== "object") return formatCount(Number(repeat));
+  const within = `${Number((100 * Number(repeat.until)).toPrecision(6))}%`;
+  return `${repeat.min} to ${formatCount(repeat.max)} times, until the interval of ${repeat.metric ?? "the median"} is within ${within}`;
+}
+
 export function describeCooldown(cooldown: Definition["cooldown"]): string | null {
   if (cooldown == null || typeof cooldown !== "object") return seconds(cooldown);
   return `to ${cooldown.below} °C, for at most ${seconds(cooldown.timeout)}`;

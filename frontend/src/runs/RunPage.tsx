@@ -65,9 +65,11 @@ function Logs({ run }: { run: RunDetail }) {
 }
 
 function RunHeading({ run }: { run: RunDetail }) {
+  // Most files do not say when they were recorded.
+  const imported = run.board === null && "file.format" in run.conditions;
   return (
     <PageHeading
-      title={runTitle(run) || "First run"}
+      title={runTitle(run) || (imported ? "Imported run" : "First run")}
       parent={
         <TextLink to="/experiments/$id" params={{ id: run.experiment_id }}>
           {run.experiment_name}
@@ -88,8 +90,8 @@ function RunHeading({ run }: { run: RunDetail }) {
       }
     >
       {run.board && Object.keys(run.roles).length === 0 && `On ${run.board} · `}
-      {run.started_at ? "Started " : "Submitted "}
-      <Moment at={run.started_at ?? run.submitted_at} />
+      {imported ? `Imported from ${run.conditions.file} on ` : run.started_at ? "Started " : "Submitted "}
+      <Moment at={imported ? run.submitted_at : (run.started_at ?? run.submitted_at)} />
     </PageHeading>
   );
 }

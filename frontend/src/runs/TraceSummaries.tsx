@@ -9,7 +9,8 @@ import { useFirstFew } from "../ui/useFirstFew";
 const COLUMNS: Record<string, (trace: TraceSummary) => string> = {
   Samples: (trace) => formatCount(trace.count),
   Gaps: (trace) => (trace.histogram ? MISSING : formatCount(trace.gaps)),
-  Duration: (trace) => (trace.histogram ? MISSING : (trace.histogram ? MISSING : formatQuantity(trace.duration, "s"))),
+  Duration: (trace) =>
+    trace.histogram ? MISSING : trace.histogram ? MISSING : formatQuantity(trace.duration, "s"),
   Min: (trace) => formatQuantity(trace.min, trace.unit),
   Mean: (trace) => formatQuantity(trace.mean, trace.unit),
   p50: (trace) => formatQuantity(trace.p50, trace.unit),
@@ -41,7 +42,10 @@ export function TraceSummaries({ traces }: { traces: TraceSummary[] }) {
           <Table.Tbody>
             {shown.map((trace) => (
               <Table.Tr key={trace.name}>
-                <Table.Td>{trace.name}{trace.histogram && " (histogram)"}</Table.Td>
+                <Table.Td>
+                  {trace.name}
+                  {trace.histogram && " (histogram)"}
+                </Table.Td>
                 <Table.Td>
                   <SourceBadge source={trace.source} />
                 </Table.Td>

@@ -11,7 +11,7 @@ import { Panel, PanelNote } from "../ui/Panel";
 import { zoomIn, zoomOut } from "./gestures";
 import { regionsQuery, tracesQuery } from "./queries";
 import { Tracks } from "./Tracks";
-import { inTrackOrder } from "./traces";
+import { tracksOf } from "./traces";
 import { type Viewport, widthOf, windowAround } from "./viewport";
 
 const NO_REGIONS: RegionSpans[] = [];
@@ -25,7 +25,8 @@ interface Props {
 
 export const Timeline = memo(({ runId, live, viewport }: Props) => {
   const view = useSyncExternalStore(viewport.watch, viewport.current);
-  const traces = useQuery({ ...tracesQuery(runId), select: inTrackOrder });
+  const traces = useQuery({ ...tracesQuery(runId), select: tracksOf });
+  const histograms = useQuery(tracesQuery(runId)).data?.some((trace) => trace.histogram);
   const { data: regions = NO_REGIONS, error, refetch } = useQuery(regionsQuery(runId, windowAround(view)));
   const empty = !traces.data?.length && regions.length === 0 && view.whole;
 
@@ -69,7 +70,9 @@ export const Timeline = memo(({ runId, live, viewport }: Props) => {
             <PanelNote>
               {live
                 ? "No samples yet. They appear here as they are taken."
-                : "This run has no traces. They come from a board's meter, or from probe sample in the workload."}
+                : histograms
+                  ? "This run has only histograms, which have no times. Its experiment's page plots them."
+                  : "This run has no traces. They come from a board's meter, or from probe sample in the workload."}
             </PanelNote>
           ) : (
             <Tracks runId={runId} traces={all} regions={regions} viewport={viewport} />

@@ -10,6 +10,11 @@ export function inTrackOrder<T extends Pick<Trace, "name">>(traces: T[]): T[] {
   );
 }
 
+/** Those that have a place on a time axis, which a histogram has not. */
+export function tracksOf(traces: Trace[]): Trace[] {
+  return inTrackOrder(traces.filter((trace) => !trace.histogram));
+}
+
 /** What a trace's integral over time is called, if it means anything. */
 export function integralOf(unit: string): { name: string; unit: string } | undefined {
   if (unit === "W") return { name: "energy", unit: "J" };
