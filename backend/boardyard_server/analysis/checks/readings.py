@@ -23,7 +23,7 @@ class Sampler:
         self._runs = [(str(figures.run_id(n)), figures.state[n], figures.board_type[n]) for n in range(len(figures))]
 
     def samples(self, check: Check, *sides: Sequence[Side]) -> list[list[Sample]]:
-        readings, names = {metric: self._by_point(metric) for metric in check.metrics}, self.figures.names
+        readings, names = {metric: self._by_point(metric) for metric in check.metrics}, tuple(self.figures.names)
         made: dict[tuple[int, ...], Sample] = {}
 
         def sample(side: Side) -> Sample:

@@ -1,8 +1,9 @@
 """The values that a check has for one side of a case, and what is wrong with them. There is no I/O here."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from boardyard.documents.tree import quote
@@ -51,7 +52,9 @@ class Sample:
     unfinished: int = 0
 
 
-def sample_of(check: Check, points: Sequence[int], readings: Readings, names: Iterable[str], coverage: float) -> Sample:
+def sample_of(
+    check: Check, points: Sequence[int], readings: Readings, names: tuple[str, ...], coverage: float
+) -> Sample:
     """`names` are the metrics that the experiment has, and `coverage` is the least that is trusted."""
     columns = [[readings[metric].get(point, ()) for point in points] for metric in check.metrics]
     runs = [one for column in columns[0] for one in column]
@@ -86,14 +89,20 @@ def _not_passed(runs: Sequence[Reading]) -> str | None:
     return None
 
 
-def _lacking(metric: str, passed: Sequence[Reading], names: Iterable[str]) -> str | None:
+def _lacking(metric: str, passed: Sequence[Reading], names: tuple[str, ...]) -> str | None:
     if not (found := [one for one in passed if not math.isfinite(one.value)]):
         return None
     some = f"{len(found):,} of its {len(passed):,} passed runs"
     if any(one.source for one in passed):
         return f"{quote(metric)} has no value in {some}; see `boardyard results {found[0].run}`"
-    advice = did_you_mean(metric, (name for name in names if name != metric))
+    advice = _nearest(metric, names)
     return f"its runs have no metric {quote(metric)}{advice or f'; `boardyard results {found[0].run}` lists theirs'}"
+
+
+@lru_cache(16)
+def _nearest(metric: str, names: tuple[str, ...]) -> str:
+    """Every point of a large grid asks the same."""
+    return did_you_mean(metric, (name for name in names if name != metric))
 
 
 def _describe(sample: Sample, metric: str, given: Sequence[Reading]) -> str:
@@ -103,7 +112,7 @@ def _describe(sample: Sample, metric: str, given: Sequence[Reading]) -> str:
     if len(units := sorted({one.unit or "" for one in given})) > 1:
         sample.fault = sample.fault or f"{quote(metric)} has the units {' and '.join(map(quote, units))}; give it one"
     sources = {one.source for one in given if one.source}
-    kinds = {"sources": sources, "scopes": {one.scope for one in given}}
+    kinds: dict[str, Collection[str | None]] = {"sources": sources, "scopes": {one.scope for one in given}}
     kinds["board types"] = {one.board_type for one in given}
     for kind, seen in kinds.items():
         if len(seen) > 1 and not sample.mixture:

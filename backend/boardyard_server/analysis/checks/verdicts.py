@@ -11,6 +11,7 @@ from boardyard.cli.figures import counted, with_prefix
 from boardyard.documents.tree import quote
 from boardyard.experiment.cases import Case, named
 from boardyard.experiment.checks import Check
+from boardyard.experiment.grid import BOARD
 from boardyard.sources import Source, weakest
 from boardyard.wire.checks import BaselineName, CheckResult, PointVerdict, ReferenceFigure, Verdict
 from boardyard_server.analysis.checks.samples import Sample
@@ -123,6 +124,8 @@ def _find(check: Check, bounds: _Bounds, sides: Sequence[Sample], figure: Estima
         return _each_run(bounds, sides[0], waiting)
     if mixture := next((at + one.mixture for at, one in zip(where, sides, strict=False) if one.mixture), None):
         return _Finding("unsure", mixture)
+    if check.baseline and _unlike_baseline(check, *sides):
+        return _Finding("unsure", "the baseline is not like it; choose boards by their tags, or another baseline")
     doubts = (at + doubt for at, one in zip(where, sides, strict=False) for doubt in one.doubts if doubt)
     if doubt := waiting or next(doubts, None):
         return _Finding("unsure", doubt, figure)
@@ -173,6 +176,13 @@ def _each_run(bounds: _Bounds, sample: Sample, waiting: str | None) -> _Finding:
     if doubt := waiting or next(filter(None, sample.doubts), None):
         return _Finding("unsure", doubt, figure)
     return _Finding("passed", f"{counted(len(values), 'run')} stayed within {bound}", figure)
+
+
+def _unlike_baseline(check: Check, own: Sample, then: Sample) -> bool:
+    """Unless `over` names a board, nobody asked for two kinds of board to be compared. An import has no board."""
+    if BOARD in check.over or not own.values:
+        return False
+    return own.source != then.source or (own.board_type != then.board_type and then.board_type is not None)
 
 
 def _source(sides: Sequence[Sample]) -> Source | None:

@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from boardyard.experiment.cases import Points, cases_of
+from boardyard.experiment.cases import Case, Points, Side, cases_of
+from boardyard.experiment.checks import Check
 from boardyard.experiment.load import from_mapping
 from boardyard.sources import Source
 from boardyard.wire.base import State
@@ -23,7 +24,7 @@ def judged(*points, below=(), params=None, **keys):
     (check,), readings = experiment.checks, {"m": dict(enumerate(points)), "n": dict(enumerate(below))}
     cases = cases_of(check, Points.of(experiment.grid))
     sides = [case.of for case in cases], [case.over for case in cases if case.over]
-    of, over = ([sample_of(check, side.points, readings, ["m"], 0.999) for side in some] for some in sides)
+    of, over = ([sample_of(check, side.points, readings, ("m",), 0.999) for side in some] for some in sides)
     return judge(check, cases, of, over, None)
 
 
@@ -83,6 +84,15 @@ def test_a_ratio_needs_its_denominator_and_says_what_differs():
     assert judged(runs(), runs(-9, -1, 1, 2, 9), **ratio).verdict == "unsure"
     result = judged(runs(), runs(scope="package", source=Source.MODELLED), **ratio)
     assert (result.source, "the scope supply with package" in result.reason) == (Source.MODELLED, True)
+
+
+@pytest.mark.parametrize(
+    ("then", "verdict"), [({}, "passed"), ({"source": Source.MODELLED}, "unsure"), ({"board_type": "jetson"}, "unsure")]
+)
+def test_a_baseline_must_be_like_with_like(then, verdict):
+    check = Check(name="c", metric="m", baseline="main", at_most=2)
+    of, over = (sample_of(check, [0], {"m": {0: given}}, (), 1) for given in (runs(), runs(**then)))
+    assert judge(check, [Case(Side({}, [0]), Side({}, []))], [of], [over], None).verdict == verdict
 
 
 def test_a_total_with_per_is_the_ratio_of_the_sums():
