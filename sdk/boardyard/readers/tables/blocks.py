@@ -12,7 +12,8 @@ from boardyard.readers.source import SourceFile
 from boardyard.readers.tables.header import Header, split_cells
 from boardyard.readers.tables.mistake import TableError
 
-BLOCK_BYTES = 8 << 20
+BLOCK_BYTES = 6 << 20
+_TAIL_BYTES = 1 << 16
 _NEWLINE = ord("\n")
 _NUMBER = re.compile(r"[-+]?\d*([.,]\d*)?([eE][-+]?\d*)?(.*)")
 _ENOUGH_ROWS = 20
@@ -33,23 +34,28 @@ def read_blocks(source: SourceFile, header: Header, width: int, notes: list[str]
     with source.open() as content:
         content.read(len(codecs.BOM_UTF8) * source.head.startswith(codecs.BOM_UTF8))
         while more := content.read(BLOCK_BYTES):
-            data = rest + more
+            more_follows = len(more) == BLOCK_BYTES
             if lone_returns:
-                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                more = more.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            # Cut first, so that the block is usually copied once.
+            cut = more.rfind(b"\n") + 1
+            data, after = (b"".join((rest, memoryview(more)[:cut])), more[cut:]) if cut else (b"", rest + more)
             start = 0
             while first <= header.line and (end := data.find(b"\n", start)) >= 0:
                 start, first = end + 1, first + 1
-            end = max(start, _end_of_rows(data, start, more_follows=len(more) == BLOCK_BYTES))
-            data, rest = data[start:end], data[end:]
+            end = max(start, _end_of_rows(data, start) if more_follows else len(data))
+            data, rest = data[start:end], data[end:] + after
             count = _count(data, _NEWLINE)
             if len(rest) > LONGEST_LINE:
                 raise TableError(f"the line is longer than {LONGEST_LINE:,} characters", first + count)
             if data:
-                tail = (tail + data[-LONGEST_LINE:])[-LONGEST_LINE:] if len(data) < 1 << 16 else data[-(1 << 16) :]
+                tail = (tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
                 yield Block(data, first, count)
                 first += count
     if first > header.line and rest.strip():
-        before = [line for line in tail.decode(errors="replace").split("\n")[len(tail) >= 1 << 16 :] if line.strip()]
+        before = [
+            line for line in tail.decode(errors="replace").split("\n")[len(tail) == _TAIL_BYTES :] if line.strip()
+        ]
         if rest.endswith(b"\r") or _is_whole(rest.decode(errors="replace"), before, header.separator, width):
             rest += b"\n"
             yield Block(rest, first, _count(rest, _NEWLINE))
@@ -61,14 +67,13 @@ def _count(data: bytes, byte: int) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == byte))
 
 
-def _end_of_rows(data: bytes, start: int, *, more_follows: bool) -> int:
-    """After the last newline that is not within quotes."""
-    end = data.rfind(b"\n") + 1
-    if more_follows and b'"' in data and (_count(data, ord('"')) - data.count(b'"', end)) % 2:
-        opening = data.rfind(b'"', start, end)
-        if opening > end - LONGEST_LINE // 2:
+def _end_of_rows(data: bytes, start: int) -> int:
+    """Before the last row, if that is still within quotes."""
+    if b'"' in data and _count(data, ord('"')) % 2:
+        opening = data.rfind(b'"', start)
+        if opening > max(-1, len(data) - LONGEST_LINE // 2):
             return data.rfind(b"\n", 0, opening) + 1
-    return end
+    return len(data)
 
 
 def _is_whole(line: str, before: list[str], separator: str, width: int) -> bool:

@@ -38,9 +38,11 @@ class Stopwatch:
     def read(self, cells: pl.Series, lines: pl.Series) -> Times:
         """No cell is null."""
         if self._origin is None:
+            if not abs(cells[0]) < 1e28:
+                raise TableError(f"{cells[0]} under {self._column.title} is not a time", lines[0])
             self._origin = Decimal(cells[0])
             self._factor = self._true_factor(float(self._origin), lines[0])
-        if cells.dtype.is_float() or not abs(self._origin) < 1e28:
+        if cells.dtype.is_float():
             since = cells.cast(pl.Float64).to_numpy() - float(self._origin)
         elif cells.dtype == pl.Int64 and self._origin == int(self._origin) and abs(self._origin) < MAX_CLOCK:
             since = (cells - int(self._origin)).cast(pl.Float64).to_numpy(writable=True)

@@ -12,15 +12,16 @@ from boardyard.traces.chunk import Times
 _SECOND = 10**9
 _DAY = 86_400 * _SECOND
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = f"(?:{'|'.join(_MONTHS)})[a-z]*"
 _SPELLING = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
-    r"(?:(?P<a>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/. ]+(?P<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+"
+    rf"(?:(?P<a>[0-9]{{1,4}}|{_MONTH})(?:st|nd|rd|th)?[-/. ]+(?P<b>[0-9]{{1,2}}|{_MONTH})(?:st|nd|rd|th)?[-/., ]+"
     r"(?P<c>[0-9]{1,4})(?:[t ,_-]+|$))?"
     r"(?:(?P<hour>[0-9]{1,4}):(?P<minute>[0-5]?[0-9])(?::(?P<second>[0-6]?[0-9]))?"
     r"(?:[.,](?P<fraction>[0-9]+)|:(?P<millis>[0-9]{1,3}))?\s*(?P<half>[ap]m)?\s*"
     r"(?P<zone>z|utc|gmt)?(?:(?P<sign>[-+])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
-_YEAR_FIRST = re.compile(r"\d{4}([-/])\d\d\1\d\d([T ])\d\d:\d\d:\d\d(?:\.\d+)?(Z|[-+]\d\d:?\d\d)?")
+_YEAR_FIRST = re.compile(r"(?:19|20)\d\d([-/])\d\d\1\d\d([T ])\d\d:\d\d:\d\d(?:\.(\d+))?(Z|[-+]\d\d:?\d\d)?")
 _ORDERS = {"ymd": "abc", "dmy": "cba", "mdy": "cab"}
 """Which parts of a date are its year, month and day."""
 
@@ -75,9 +76,14 @@ class Calendar:
         """The usual spelling, read several times faster."""
         if self._dated is False or not (like := _YEAR_FIRST.fullmatch(cells[0])):
             return None
-        spelling = f"%Y{like[1]}%m{like[1]}%d{like[2]}%H:%M:%S%.f{'%#z' if like[3] else ''}"
-        moments = cells.str.to_datetime(spelling, time_unit="ns", strict=False, cache=False)
-        return None if moments.has_nulls() else moments
+        # Polars is faster still where the fraction has a fixed width.
+        fixed = {0: [""], 3: [".%3f"], 6: [".%6f"], 9: [".%9f"]}.get(len(like[3] or ""), [])
+        for fraction in (*fixed, "%.f"):
+            spelling = f"%Y{like[1]}%m{like[1]}%d{like[2]}%H:%M:%S{fraction}{'%#z' if like[4] else ''}"
+            moments = cells.str.to_datetime(spelling, time_unit="ns", strict=False, cache=False)
+            if not moments.has_nulls():
+                return moments
+        return None
 
     def _any_spelling(self, cells: pl.Series, lines: pl.Series) -> dict[str, Times]:
         parts = cells.str.to_lowercase().str.extract_groups(_SPELLING).struct.unnest()

@@ -27,6 +27,7 @@ NAME = "table"
 OPTIONS = TABLE_OPTIONS
 
 _SAMPLE_CHARACTERS = 2 << 20
+_USUAL_MISSING = ["N/A", "NA", "null", "None", "-"]
 _PAIR = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
 
 
@@ -59,6 +60,8 @@ class _Text:
         self._numbers = Numbers(header.separator, "point" if self._paired else options.decimal, into.assumed)
         self._gaps_are_lines = self._width == 1
         self._repeats = 0
+        self._missing: list[str] | None = None
+        """Looking for these takes time, so it starts with the first block that is not all numbers."""
 
     def table(self) -> Table:
         header = self._header
@@ -73,7 +76,7 @@ class _Text:
         for block in read_blocks(self._source, self._header, self._width * (1 + self._paired), self._notes):
             if self._paired:
                 block = block._replace(data=join_pairs(block, self._width, self._header.separator))
-            frame = self._by_polars(block, wanted) if self._marks_agree(block.data) else None
+            frame = self._as_numbers(block, wanted)
             if frame is None:
                 frame = self._by_polars(block, {})
                 frame = self._tidied(self._by_csv(block) if frame is None else frame, wanted)
@@ -83,9 +86,15 @@ class _Text:
         if self._repeats:
             self._notes.append(f"Rows that repeat the header are left out: {self._repeats:,}.")
 
-    def _marks_agree(self, data: bytes) -> bool:
-        """Polars takes a point for a decimal mark whatever it is told."""
-        return self._numbers.mark == "point" or b"." not in data
+    def _as_numbers(self, block: Block, wanted: Mapping[int, pl.DataType]) -> pl.DataFrame | None:
+        # Polars takes a point for a decimal mark whatever it is told.
+        if self._numbers.mark != "point" and b"." in block.data:
+            return None
+        frame = self._by_polars(block, wanted)
+        if frame is None and not self._missing:
+            self._missing = _USUAL_MISSING
+            frame = self._by_polars(block, wanted)
+        return frame
 
     def _by_polars(self, block: Block, types: Mapping[int, pl.DataType]) -> pl.DataFrame | None:
         """None unless each line is one row that fits under the header."""
@@ -97,6 +106,7 @@ class _Text:
                 quote_char='"' if b'"' in block.data else None,
                 schema={str(index): types.get(index, pl.String()) for index in range(self._fields)},
                 decimal_comma=bool(types) and self._numbers.mark == "comma",
+                null_values=self._missing if types else None,
                 missing_columns="insert",
             )
         except pl.exceptions.PolarsError:
@@ -160,7 +170,7 @@ def _first_lines(source: SourceFile) -> list[Line]:
 
 def _is_header(row: list[str], header: Header) -> bool:
     # Joining pairs drops spaces.
-    return [cell.replace(" ", "") for cell in trimmed(row)] == [cell.replace(" ", "") for cell in header.own]
+    return "\0".join(trimmed(row)).replace(" ", "") == "\0".join(header.own).replace(" ", "")
 
 
 def _joined(row: list[str]) -> list[str]:

@@ -68,8 +68,8 @@ def _powertool(clues: Clues) -> Dialect | None:
 
 def _pymonsoon(clues: Clues) -> Dialect | None:
     """Its heading says `Time(ms)` over seconds. Scripts around it write other units under the same heading."""
-    time = clues.columns[0]
-    if (time.name, time.factor) != ("time", 1e-3) or not any(c.unit == "A" for c in clues.named("main|usb|aux")):
+    time = next((column for column in clues.named("time") if column.factor == 1e-3), None)
+    if not time or not any(column.unit == "A" for column in clues.named("main|usb|aux")):
         return None
     assumed = []
     times = [float(cell.replace(",", ".")) for cell in time.cells if re.fullmatch(r"\d+([.,]\d+)?([eE]-\d+)?", cell)]
@@ -81,7 +81,7 @@ def _pymonsoon(clues: Clues) -> Dialect | None:
         elif step > 1.5 * _MONSOON_PERIOD and any(len(cell) > 12 for cell in time.cells):
             raise TableError(f"PyMonsoon writes seconds under {time.title}; give --time-unit s or --time-unit ms")
     scopes = [Scope("main", "the Monsoon's main channel", "supply")]
-    return Dialect("PyMonsoon", [time, *clues.columns[1:]], scopes, assumed=assumed)
+    return Dialect("PyMonsoon", [time, *(c for c in clues.columns if c.index != time.index)], scopes, assumed=assumed)
 
 
 def _ppk2(clues: Clues) -> Dialect | None:
@@ -133,17 +133,16 @@ def _otii(clues: Clues) -> Dialect | None:
 
 
 def _energibridge(clues: Clues) -> Dialect | None:
-    if [column.name for column in clues.columns[:2]] != ["delta", "time"]:
-        return None
     rails = [column for column in clues.columns if column.unit in ("J", "W")]
-    if not rails:
+    time = next((column for column in clues.named("time") if not column.unit), None)
+    if not (time and rails and clues.named("delta")):
         return None
     scopes = [
         Scope("system", "the whole machine", "supply"),
         Scope("cpu|package", "the CPU package", "package"),
         Scope(r"gpu\d+", "the GPUs", "module"),
     ]
-    return Dialect("EnergiBridge", [clues.columns[1].in_unit("ms"), *rails], scopes)
+    return Dialect("EnergiBridge", [time.in_unit("ms"), *rails], scopes)
 
 
 def _power_gadget(clues: Clues) -> Dialect | None:

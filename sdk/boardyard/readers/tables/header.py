@@ -62,8 +62,8 @@ def _by_headings(lines: Sequence[Line], options: Options) -> Header:
         below = (other for other in lines[at + 1 : at + TITLE_LINES] if not other.text.startswith("#"))
         last, headings = line, own
         row = split_cells(under.text, separator) if (under := next(below, None)) else []
-        if under and any(map(is_unit, row)) and not any(map(_is_value, row)) and len(trimmed(row)) <= len(own):
-            units = [cell.strip("()[] ") for cell in row] + [""] * len(own)
+        if under and any(map(is_unit, row)) and not any(map(_is_value, row)):
+            units = [cell.strip("()[]- ") for cell in row] + [""] * len(own)
             if all(len(unit) < 14 and " " not in unit and "(" not in unit for unit in units):
                 last, headings = under, [f"{a} ({b})" if b else a for a, b in zip(own, units, strict=False)]
                 row = split_cells(under.text, separator) if (under := next(below, None)) else []

@@ -135,8 +135,8 @@ def _main(
     elif first and first.spec.name == "current":
         into.notes.append("There is no energy, as the file has no voltage for its current; --voltage gives one.")
     if first and (first.spec.name == "power" or options.voltage):
-        source = titles(first.columns[:1] if first.how == "product" else first.columns)
-        into.scope = f"{scope.text} ({source})" if scope.text else source
+        named = f"the rail {' + '.join(whole)}" if whole[0] else "what the table's main columns measure"
+        into.scope = f"{scope.text or named} ({titles(first.columns)})"
     return recipes
 
 
