@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boardyard.errors import InputError, NotFoundError
-from boardyard.traces.chunk import CLIPPED, MISSING, Array, Chunk, Times, clock_at
+from boardyard.traces.chunk import CLIPPED, MISSING, Array, Chunk, Times, clock_at, decode
 from boardyard.wire.reports import OF_THE_BOARD
 from boardyard.wire.traces import TraceInfo
 from boardyard_server.backend import Backend
@@ -47,7 +48,7 @@ class Reading:
     def blocks(self) -> Iterator[Block]:
         """A stretch for which nothing is stored comes as one missing sample at its start."""
         trace, holes = self.trace, set(self.trace.holes().tolist())
-        chunks = trace.chunks(self.places, readers.share)
+        chunks = map(decode, chain.from_iterable(trace.groups(self.places, readers.share)))
         for place in np.union1d(self.places, np.fromiter(holes, np.int64)).tolist():
             opens, closes = trace.entries["stop"][place - 1], trace.entries["start"][place]
             if place in holes and opens < self.stop and closes > self.start:
