@@ -5,14 +5,10 @@ import type { Span } from "./viewport";
 /** About one for each pixel of the view. A window is two to four times as wide as the view. */
 const POINTS = { whole: 2048, window: 4096, regions: 1024 };
 
-/** Those that have times. A histogram shows in the run's summaries. */
 export const tracesQuery = (id: string) =>
   queryOptions({
     queryKey: ["run", id, "traces"],
-    queryFn: async () => {
-      const all = await bodyOf(api.GET("/api/v1/runs/{run_id}/traces", { params: { path: { run_id: id } } }));
-      return all.filter((trace) => !trace.histogram);
-    },
+    queryFn: () => bodyOf(api.GET("/api/v1/runs/{run_id}/traces", { params: { path: { run_id: id } } })),
     meta: { topic: `run:${id}`, pause: 100 },
   });
 

@@ -124,7 +124,7 @@ def _serve(path: Path, answers: BinaryIO) -> None:
             return
         signal.alarm(_SECONDS_A_CALL)
         np.save(array := io.BytesIO(), reader.fsr(*map(int, request.split())))
-        answer = b"%d\n%b" % (array.tell(), array.getbuffer())
+        answer = b"%d\n%b" % (array.tell(), array.getvalue())
 
 
 if __name__ == "__main__":
