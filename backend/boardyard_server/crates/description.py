@@ -1,4 +1,4 @@
-"""A crate's metadata, by RO-Crate 1.2. It is for people and other tools; a lab reads none of it."""
+"""A crate's metadata, by RO-Crate 1.3. It is for people and other tools; a lab reads none of it."""
 
 import json
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from boardyard.wire.results import Progress
 from boardyard_server.crates import layout
 from boardyard_server.crates.zipping import Member
 
-_SPECIFICATION = "https://w3id.org/ro/crate/1.2"
+_SPECIFICATION = "https://w3id.org/ro/crate/1.3"
 _JSON = "application/json"
 _FILES = {
     layout.HEAD: (_JSON, "The version of this crate's format."),

@@ -71,7 +71,7 @@ def test_it_is_an_ro_crate_whose_checksums_hold_and_that_has_no_secret(origin, s
     path = origin.experiment.export(tmp_path / "whole.zip")
     zipfile.ZipFile(path).extractall(folder := tmp_path / "unpacked")
     crate = ROCrate(folder)
-    assert (crate.name, crate.root_dataset["identifier"], crate.version) == ("whole é", origin.experiment.id, "1.2")
+    assert (crate.name, crate.root_dataset["identifier"], crate.version) == ("whole é", origin.experiment.id, "1.3")
     assert {"results.json", "experiment.json", "files/", "logs/"} < {one.id for one in crate.data_entities}
     assert all((folder / one.id).exists() for one in crate.data_entities)
     assert (folder / "results.json").read_bytes() == origin.experiment.document()
