@@ -38,6 +38,7 @@ class Pool:
 
 
 def pools(groups: Groups, metric: str, least_coverage: float) -> Iterator[Pool]:
+    """The strongest source first."""
     figures, count = groups.figures, len(groups)
     column, types = figures.column(metric), figures.board_type
     lacking = np.bincount(groups.of[figures.passed & np.isnan(column.values)], minlength=count) > 0
@@ -49,17 +50,20 @@ def pools(groups: Groups, metric: str, least_coverage: float) -> Iterator[Pool]:
     }
     marks = {doubt: marked & ~np.isnan(column.values) for doubt, marked in marks.items() if marked.any()}
     likeness = column.kind.codes * len(types.values) + types.codes
-    for code in np.flatnonzero(np.bincount(likeness)).tolist():
-        if (kind := column.kind.values[code // len(types.values)]) is None:
-            continue
-        rows = np.flatnonzero(likeness == code)
+    found = {
+        Likeness(*kind, types.values[code % len(types.values)]): code
+        for code in np.flatnonzero(np.bincount(likeness)).tolist()
+        if (kind := column.kind.values[code // len(types.values)])
+    }
+    for like in sorted(found, key=lambda one: (list(Source).index(one.source), repr(one))):
+        rows = np.flatnonzero(likeness == found[like])
         of, values = groups.of[rows], column.values[rows]
         there = np.bincount(of, minlength=count) > 0
         at, places = np.flatnonzero(there), (np.cumsum(there) - 1)[of]
         described = describe(values, places, len(at))
         doubts = {doubt: np.bincount(places[marked[rows]], minlength=len(at)) > 0 for doubt, marked in marks.items()}
         doubts[Doubt.LACKING] = lacking[at] & (described.count > 0)
-        yield Pool(Likeness(*kind, types.values[code % len(types.values)]), at, described, doubts, rows, values, places)
+        yield Pool(like, at, described, doubts, rows, values, places)
 
 
 def places_of(doubts: dict[Doubt, Flags], at: Ints) -> dict[str, list[int]]:

@@ -30,7 +30,7 @@ END $$;
 -- PostgreSQL reads no field of a document that has a NUL in any of its texts.
 CREATE FUNCTION without_nul(document json) RETURNS json LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE WHEN strpos(document::text, '\u0000') = 0 THEN document
-        ELSE replace(document::text, '\u0000', '\u0020')::json END
+        ELSE regexp_replace(document::text, '(?<!\\)((?:\\\\)*)\\u0000', '\1\\u0020', 'g')::json END
 $$;
 
 -- Format 1, which analysis/figures/packing.py describes and reads.
