@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import httpx
 import numpy as np
@@ -42,7 +43,8 @@ _DOCUMENT = json.dumps({name: {"value": 0} | rest for name, rest in METRICS.item
 )
 _VALUES = ", ".join(["exp(random_normal(0, 0.05)) * (1 + mod(point, 10))"] * len(METRICS))
 _ATTEMPTS = """
-    INSERT INTO attempts (id, run_id, crew, board, conditions, lease_until, ended_at, outcome, notes, log_bytes, revision)
+    INSERT INTO attempts
+        (id, run_id, crew, board, conditions, lease_until, ended_at, outcome, notes, log_bytes, revision)
     SELECT id, id, id, 'board-' || mod(number, 16), '{"architecture": "aarch64", "throttled": false}', now(), now(),
         'passed', '{}', 0, 0
     FROM runs WHERE experiment_id = %s RETURNING 1"""
@@ -54,7 +56,7 @@ _IN_SQL = """
     SELECT point, key, percentile_cont('{0.25, 0.5, 0.75}'::float8[]) WITHIN GROUP (ORDER BY x), avg(x), stddev(x)
     FROM runs, json_each(metrics), CAST(value->>'value' AS float8) AS x WHERE experiment_id = %s GROUP BY 1, 2"""
 _ROWS = "SELECT json_build_object('point', point, 'metrics', metrics)::text FROM runs WHERE experiment_id = %s"
-_GRIDS = {
+GRIDS: dict[str, dict[str, Any]] = {
     "10 points x 10,000": {"params": {"a": list(range(10))}, "repeat": RUNS // 10},
     "10,000 points x 10": {"params": {"a": list(range(100)), "b": list(range(100))}, "repeat": 10},
 }
@@ -72,8 +74,8 @@ def main() -> None:
         closing(LabDatabase(running)) as db,
     ):
         blocker = lab.submit(_PLAIN | {"name": "blocker", "workload": {"run": "sleep 3000"}, "power": False})
-        for name, grid in _GRIDS.items():
-            sweep = _finished(lab, db, grid | {"after": blocker.id})
+        for name, grid in GRIDS.items():
+            sweep = finished(lab, db, grid | {"after": blocker.id})
             path = f"/experiments/{sweep.id}"
             peers = dict(_peers(db, sweep))
             _restart_api(running, http)
@@ -90,13 +92,13 @@ def main() -> None:
             report.add(f"{name}: all, as the SDK's objects, s", timed(sweep.summary)[0])
         report.add("Packing one run as it settles, ms", timed(lambda: db.rows(_PACK_AGAIN, sweep.id))[0])
         for _ in range(100):
-            _finished(lab, db, {"name": "nightly", "params": {"a": [1, 2, 3]}, "repeat": 10, "after": blocker.id})
+            finished(lab, db, {"name": "nightly", "params": {"a": [1, 2, 3]}, "repeat": 10, "after": blocker.id})
         history = partial(_fetch, http, "/history?name=nightly&metric=energy")
         report.add("History of 100 experiments of 3 points x 10, s", _median(history), at_most=1)
     report.finish()
 
 
-def _finished(lab: Lab, db: LabDatabase, keys: dict[str, object]) -> Submission:
+def finished(lab: Lab, db: LabDatabase, keys: dict[str, object]) -> Submission:
     sweep = lab.submit(_PLAIN | keys)
     db.rows(_ATTEMPTS, sweep.id)
     db.rows(_FINISH, _DOCUMENT, sweep.id)

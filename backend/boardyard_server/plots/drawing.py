@@ -182,9 +182,8 @@ def _heat_maps(figure: Figure, panels: Sequence[tuple[Axes, PlotPanel]], size: t
         alike = [its for _, its in panels if its.value and _alike(its.value, colours)]
         values = [value for its in alike for value in its.series[0].value if value is not None]
         values = [value for value in values if value > 0 or not colours.log]
-        image = marks.cells(
-            axes, panel, (LogNorm if colours.log else Normalize)(min(values), max(values)), colours.unit
-        )
+        norm = (LogNorm if colours.log else Normalize)(min(values), max(values))
+        image = marks.cells(axes, panel, norm, colours.unit, int((size[0] - 1.4) / 0.5))
         _scale(axes.xaxis, panel.x, size[0] - 1.4)
         _scale(axes.yaxis, panel.y, size[1] - 0.4)
         axes.spines[:].set_visible(False)

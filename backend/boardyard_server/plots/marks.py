@@ -12,7 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from boardyard.prefixes import prefix_for
+from boardyard.prefixes import with_prefix
 from boardyard.wire.plots import PlotKind, PlotPanel, PlotReference, PlotSeries
 from boardyard_server.analysis.statistics.groups import Floats
 
@@ -153,18 +153,16 @@ MARKS: dict[PlotKind, Callable[[Axes, PlotPanel], None]] = {
 }
 
 
-def cells(axes: Axes, panel: PlotPanel, norm: Normalize, unit: str) -> AxesImage:
-    """A heat map. A cell without runs stays blank."""
+def cells(axes: Axes, panel: PlotPanel, norm: Normalize, unit: str, most_labelled: int) -> AxesImage:
+    """A heat map. A cell without runs stays blank. Up to `most_labelled` columns have room for their values."""
     (series,) = panel.series
     grid = np.full((len(panel.y.categories or []), len(panel.x.categories or [])), np.nan)
     rows, columns = _floats(series.y).astype(int), _floats(series.x).astype(int)
     grid[rows, columns] = _floats(series.value)
     image = axes.imshow(grid, cmap="viridis", norm=norm, origin="lower", aspect="auto", interpolation="none")
-    if grid.shape[0] <= 12 and grid.shape[1] <= 7:
+    if grid.shape[0] <= 12 and grid.shape[1] <= most_labelled:
         for row, column in np.argwhere(np.isfinite(grid)):
-            factor, prefix = prefix_for(value := grid[row, column], unit)
-            number = f"{value / factor:#.3g}" if abs(value / factor) < 100 else f"{value / factor:,.0f}"
-            text = f"{number} {prefix}{unit}".strip()
+            text = with_prefix(value := float(grid[row, column]), unit)
             axes.text(column, row, text, ha="center", va="center", size=6.5, color=INK if norm(value) > 0.6 else "w")
     return image
 

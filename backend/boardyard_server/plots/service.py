@@ -12,12 +12,13 @@ from boardyard.errors import InputError, NotFoundError
 from boardyard.experiment.checks import Check
 from boardyard.experiment.plots import Plot
 from boardyard.wire.base import State
-from boardyard.wire.plots import Picture, PlotAxis, PlotData, PlotEntry, PlotPanel
+from boardyard.wire.plots import Picture, PlotData, PlotEntry
 from boardyard_server.analysis.figures import Figures, load, matching
 from boardyard_server.backend import Backend
 from boardyard_server.experiments.service import progress
 from boardyard_server.experiments.tables import Experiment
 from boardyard_server.plots.choosing import default_plots, title_of, with_axes
+from boardyard_server.plots.logs import mend_logs
 from boardyard_server.plots.metrics import Content, of_metrics
 from boardyard_server.plots.references import References
 from boardyard_server.plots.traces import of_trace
@@ -65,7 +66,7 @@ class _Plots:
             panels, caption, notes = self._content(plot, figures)
         except InputError as error:
             panels, caption, notes = [], "", [f"There is nothing to show: {error}."]
-        notes = [*notes, *_about_runs(figures), *dict.fromkeys(note for one in panels for note in _mend_logs(one))]
+        notes = [*notes, *_about_runs(figures), *dict.fromkeys(note for one in panels for note in mend_logs(one))]
         return PlotData(**dict(entry), panels=panels, caption=caption, notes=notes)
 
     def _content(self, plot: Plot, figures: Figures) -> Content:
@@ -87,19 +88,6 @@ def _about_runs(figures: Figures) -> Iterator[str]:
         yield f"Of {len(figures):,} runs, those that have not passed are left out: {others}."
     if throttled := int((figures.throttled & figures.passed).sum()):
         yield f"In {throttled:,} of {figures.passed.sum():,} runs, the board was throttled."
-
-
-def _mend_logs(panel: PlotPanel) -> Iterator[str]:
-    """A logarithmic axis has no place for zero. One that would show nothing becomes linear."""
-    axes: dict[str, PlotAxis | None] = {"x": panel.x, "y": panel.y, "value": panel.value}
-    for key, axis in axes.items():
-        if axis and axis.log:
-            values = np.array([value for series in panel.series for value in getattr(series, key)], np.float64)
-            if not (values > 0).any():
-                setattr(panel, key, axis.model_copy(update={"log": False}))
-                yield f"No value of {axis.label} is above zero, so its axis is not logarithmic."
-            elif (values <= 0).any():
-                yield f"Values of {axis.label} that are not above zero have no place on its logarithmic axis."
 
 
 def entries(backend: Backend, experiment_id: UUID) -> list[PlotEntry]:
