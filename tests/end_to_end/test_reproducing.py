@@ -41,8 +41,9 @@ def test_a_rerun_needs_no_files_and_a_crate_takes_it_to_another_lab(lab, databas
         crate = here.experiment(again["id"]).export(tmp_path / "a crate", "crate")
         with Server(database_url, tmp_path) as other:
             there = {"BOARDYARD_URL": other.url, "BOARDYARD_TOKEN": other.token}
-            imported = json.loads(command("import", crate, "--json", status=1, **there))
+            imported = json.loads(command("import", crate, "--json", **there))
             assert imported == json.loads(here.experiment(again["id"]).document())
+            assert command("import", crate, **there) == f"{again['id']}\n"
             run, its_original = (one.run(imported["runs"][0]["id"]) for one in (other.lab, here))
             assert b"".join(run.log()) == b"".join(run.artifact("copy")) == b"as it was\n"
             np.testing.assert_array_equal(*(one.trace("power").read().values for one in (run, its_original)))

@@ -39,10 +39,10 @@ def describe(head: layout.Head, experiment: Progress, members: Mapping[str, Memb
     ]
     ended, runs = (experiment.finished_at or experiment.submitted_at).isoformat(timespec="seconds"), experiment.total
     action = _entity(
-        f"urn:uuid:{experiment.id}",
+        urn := f"urn:uuid:{experiment.id}",
         "CreateAction",
         f"The runs of {experiment.name}",
-        instrument=_link("#boardyard"),
+        instrument=_link("#lab"),
         agent=_link("#author"),
         result=[_link(layout.RESULTS), _link(layout.TRACES)],
         startTime=experiment.submitted_at.isoformat(timespec="seconds"),
@@ -59,7 +59,7 @@ def describe(head: layout.Head, experiment: Progress, members: Mapping[str, Memb
         author=_link("#author"),
         license=_link("#licence"),
         hasPart=[_link(part["@id"]) for part in parts],
-        mentions=_link(action["@id"]),
+        mentions=_link(urn),
     )
     graph = [
         {"@id": layout.METADATA, "@type": "CreativeWork", "conformsTo": _link(_SPECIFICATION), "about": _link("./")},
@@ -67,7 +67,7 @@ def describe(head: layout.Head, experiment: Progress, members: Mapping[str, Memb
         *parts,
         action,
         _entity("#author", "Person", head.author),
-        _entity("#boardyard", "SoftwareApplication", "Boardyard", version=head.release),
+        _entity("#lab", "IndividualProduct", "A Boardyard lab", description=f"Exported by Boardyard {head.release}."),
         _entity("#licence", "CreativeWork", "No licence stated", description="Ask the author before you reuse it."),
     ]
     return json.dumps({"@context": f"{_SPECIFICATION}/context", "@graph": graph}, indent=2).encode()

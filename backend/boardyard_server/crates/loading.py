@@ -151,12 +151,10 @@ class _Loading:
 
     def _attempts(self, db: Session, rows: list[Row]) -> None:
         agents = {number: str(uuid5(_STAND_INS, str(number))) for row in rows if (number := row["agent"])}
-        for agent_id in agents.values():
-            # In a transaction of its own, or imports would wait for each other.
+        for agent_id in sorted(agents.values()):
             if db.get(Agent, UUID(agent_id)) is None:
-                with self._backend.transaction() as apart:
-                    stand_in = insert(Agent).values(id=UUID(agent_id), name=agent_id, forgotten=True)
-                    apart.execute(stand_in.on_conflict_do_nothing())
+                stand_in = insert(Agent).values(id=UUID(agent_id), name=agent_id, forgotten=True)
+                db.execute(stand_in.on_conflict_do_nothing())
         for row in rows:
             row |= {"agent_id": agents.get(row.pop("agent")), "lease_until": row["ended_at"], "revision": 0}
         insert_rows(db, records.ATTEMPTS, rows, self._id)

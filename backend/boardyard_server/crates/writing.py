@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
+from itertools import batched
 from typing import IO, Any
 from uuid import UUID
 
@@ -25,6 +26,7 @@ from boardyard_server.experiments.service import progress, results
 from boardyard_server.experiments.tables import Experiment
 
 _PIECE = 1 << 20
+_SHORT_LOG, _LOGS_AT_ONCE = 1 << 16, 200
 _TRACES = f"SELECT it.id::text FROM traces AS it WHERE {records.OF_AN_ATTEMPT.among} ORDER BY it.id"
 _HASHES = " UNION ".join(f"SELECT sha256 FROM {one.name} AS it WHERE {one.parent.among}" for one in records.OF_FILES)
 _CONTENTS = f"SELECT json_build_array(sha256, blob)::text FROM files WHERE sha256 IN ({_HASHES}) ORDER BY sha256"
@@ -94,16 +96,25 @@ def _payload(backend: Backend, zipper: Zipper, copy: _Copy) -> Iterator[bytes]:
         yield from zipper.add(layout.records_of(table.name), copy.pieces(table.query))
     yield from zipper.add(boards.NAME, copy.pieces(boards.QUERY))
     for table, pieces, owner in _LOGS:
-        for row in copy.values(table.query):
-            if row["log_bytes"]:
-                read = partial(read_pieces, table=pieces, column=owner, owner=UUID(row["id"]))
-                yield from zipper.add(layout.log_of(row["id"]), _log(backend, read, row["log_bytes"]))
+        sizes = ((UUID(row["id"]), row["log_bytes"]) for row in copy.values(table.query) if row["log_bytes"])
+        for some in batched(sizes, _LOGS_AT_ONCE, strict=False):
+            short = _short_logs(backend, pieces, owner, [one for one, size in some if size <= _SHORT_LOG])
+            for one, size in some:
+                read = partial(read_pieces, table=pieces, column=owner, owner=one)
+                log = [short[one][:size]] if one in short else _log(backend, read, size)
+                yield from zipper.add(layout.log_of(one), log)
     traces = (piece for trace_id in copy.values(_TRACES) for piece in packed_trace(backend, trace_id))
     yield from zipper.add(layout.TRACES, traces, compress=False)
     for sha256, blob in copy.values(_CONTENTS):
         yield from zipper.add(name := layout.content_of(sha256), backend.blobs.stream(blob), compress=False)
         if zipper.members[name].sha256 != sha256:
             raise BoardyardError(f"the lab's copy of the file {sha256} is damaged")
+
+
+def _short_logs(backend: Backend, table: str, owner: str, ids: list[UUID]) -> dict[UUID, bytes]:
+    query = f"SELECT {owner}, string_agg(data, '' ORDER BY start) FROM {table} WHERE {owner} = ANY (%s) GROUP BY 1"
+    with backend.snapshot() as db:
+        return dict(binary_cursor(db).execute(query, (ids,)).fetchall()) if ids else {}
 
 
 def _log(backend: Backend, read: Callable[..., bytes], size: int) -> Iterator[bytes]:

@@ -21,12 +21,9 @@ from boardyard.cli.terminal import Column, bold, coloured, printable, screen_wid
 from boardyard.cli.waiting import exit_by
 from boardyard.client.crates import is_crate
 from boardyard.errors import InputError
-from boardyard.client.crates import is_crate
-from boardyard.errors import InputError
 from boardyard.readers.options import Options, flag
 from boardyard.wire.results import RunResult
 lazy from boardyard.cli.reproducing import show_imported
-lazy from boardyard.cli.reproducing import import_crate
 
 
 def import_files(
@@ -36,7 +33,7 @@ def import_files(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """Store the files of a meter or a tool as the runs of one experiment, or another lab's crate.
+    """Store the files of a meter or a tool as the runs of one experiment.
 
     The format is recognised by content. If any file is refused, nothing is stored. A crate that a lab
     exported becomes its experiment again.
@@ -52,16 +49,6 @@ def import_files(
             show_imported(lab, imported, as_json=as_json)
         return
     with connect() as lab:
-        if crate := next(filter(is_crate, files), None):
-            if len(files) > 1 or name or repeats or given:
-                raise InputError(f"{crate}: a crate is a whole experiment; import it alone, and without options")
-            with _bar() as progress:
-                experiment = import_crate(lab, crate, progress)
-            if as_json:
-                typer.echo(experiment.document())
-            else:
-                show(page_url(lab.url, experiment.id))
-            return
         with _bar() as progress:
             experiment = lab.import_files(*files, name=name, repeats=repeats, progress=progress, wait=False, **given)
         try:

@@ -74,7 +74,12 @@ def show_imported(lab: Lab, imported: ImportedCrate, *, as_json: bool) -> None:
         tell(f"Imported {what}, with {counted(imported.experiment.total, 'run')}.")
     else:
         tell(f"The lab has {what} already, so nothing has changed.")
-    conclude(lab, lab.experiment(imported.experiment.id), as_json=as_json)
+    experiment = lab.experiment(imported.experiment.id)
+    if as_json:
+        typer.echo(experiment.document())
+    else:
+        tell(page_url(lab.url, experiment.id))
+        show(experiment.id)
 
 
 def _experiment(lab: Lab, id: UUID) -> Submission:

@@ -101,8 +101,9 @@ def everything(server, experiment_id):
         seen |= {(path, one.id): get(f"{path}/log", attempt=str(one.id)) for one in detail.earlier_attempts}
         seen |= {(path, file.path): b"".join(run.artifact(file.path)) for file in detail.artifacts}
         for info in run.traces():
-            seen[path, info.name] = info.model_dump(exclude={"sealed"}), get(f"{path}/trace/chunks", name=info.name)
+            seen[path, info.name] = info.model_dump(exclude={"sealed"})
             if not info.histogram:
+                seen[path, info.name, "chunks"] = get(f"{path}/trace/chunks", name=info.name)
                 seen[path, info.name, "integral"] = get(f"{path}/trace/integral", name=info.name)
                 seen[path, info.name, "overview"] = get(f"{path}/trace/overview", name=info.name)
     return seen

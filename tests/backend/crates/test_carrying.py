@@ -11,8 +11,9 @@ from rocrate.rocrate import ROCrate
 
 from boardyard.errors import InputError
 from boardyard.traces.chunk import Chunk, encode
+from boardyard.traces.histogram import histogram_chunks, histogram_spec
 from boardyard.wire.base import State
-from boardyard.wire.reports import Finished, Opened, Samples, Started, Timed, TraceSpec
+from boardyard.wire.reports import Finished, Logged, Opened, Samples, Started, Timed, TraceSpec
 from boardyard_server.analysis.checks.service import conclude_due
 from boardyard_server.builds.builder import build_waiting
 from boardyard_server.builds.service import collect_builds
@@ -100,12 +101,12 @@ def test_roles_keep_their_clocks_and_recordings_and_unstarted_runs_travel_too(se
         began = Timed(offset=offset, error=1), Started(clock=start * SECOND - offset)
         agent.report(attempt, *began, Opened(trace=TraceSpec(name="tick")), tick, Finished(state=State.PASSED))
         agent.close()
-    with server.lab.record("bench") as recording:
-        recording.trace("power", unit="W", rate=10).append(np.arange(50.0))
-        with pytest.raises(InputError, match="wait for its end"):
-            crate_of(server.lab.experiment(server.lab.run(recording.id).detail().experiment_id))
-        settling = ThreadPoolExecutor(1).submit(eventually, lambda: server.settle() or len(finished(server)) == 2)
-    settling.result()
+    recording, ((_, bins),) = server.recording(), histogram_chunks("latency", [1, 2], [10**12, 3])
+    with pytest.raises(InputError, match="wait for its end"):
+        crate_of(server.lab.experiment(recording.experiment))
+    histogram = Opened(trace=histogram_spec("latency")), (Samples(trace="latency", sequence=0), encode(bins))
+    recording.send(*histogram, (Logged(offset=0), bytes(range(256)) * 5000), Finished(state=State.PASSED))
+    server.settle()
     eventually(lambda: {board.state for board in server.lab.boards()} == {"offline"})
     server.submit(repeat={"until": "2%", "max": 9}, board=[{"tags": ["tag-w"]}, {"tags": ["tag-e"]}]).cancel()
     (folder := tmp_path / "other").mkdir()
@@ -114,6 +115,8 @@ def test_roles_keep_their_clocks_and_recordings_and_unstarted_runs_travel_too(se
             bring(other.http, crate_of(server.lab.experiment(one.id)))
             assert everything(other, one.id) == everything(server, one.id)
         assert len(finished(other)) == 3
+        assert other.lab.run(recording.run).trace("latency").bins()[1].tolist() == [10**12, 3]
+        assert b"".join(other.lab.run(recording.run).log()) == bytes(range(256)) * 5000
         assert other.lab.run(run.id).trace("a/tick").read().times.tolist() == [2]
 
 

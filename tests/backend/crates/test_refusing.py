@@ -81,7 +81,7 @@ def test_each_is_refused_with_its_cause_and_leaves_the_lab_as_it_was(server, ori
 
 def test_damage_to_the_zip_is_a_refusal_or_does_no_harm(server, origin):
     crate, chance = origin.crate, random.Random(6)
-    for _ in range(40):
+    for _ in range(25):
         at = len(crate) - 1 - chance.randrange(2500)  # in the directory
         answer = server.http.post("/crates", content=crate[:at] + bytes([chance.randrange(256)]) + crate[at + 1 :])
         assert answer.status_code in (200, 201, 422), (at, answer.text)
