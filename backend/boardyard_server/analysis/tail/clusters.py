@@ -24,7 +24,7 @@ def run_length(places: Array, samples: int) -> int:
 
 def _clustered(gaps: Array, share: float) -> bool:
     """Whether short gaps are more common than among independent samples, whose gaps are geometric."""
-    spans = 2.0 ** np.arange(max(int(-np.log2(share)), 0) + 1)
+    spans = 2.0 ** np.arange(max(int(-np.log2(share)), 1))
     short = gaps.searchsorted(spans, "right")
     chances = np.where(short, special.bdtrc(np.maximum(short - 1, 0), len(gaps), 1 - (1 - share) ** spans), 1)
     return bool(chances.min() * len(spans) < _FALSE_ALARMS)

@@ -17,9 +17,7 @@ from boardyard_server.analysis.tail.likelihood import bound, maximise
 
 LEAST_SHAPE, MOST_SHAPE = -1.0, 10.0
 """Below -1 the likelihood has no maximum."""
-_CHI_SQUARED = 3.841459  # 95%, one degree of freedom
-_SMALL_SAMPLE = 4.0
-"""A deviance from n values is too large by about this over n, by the simulations of bench/tail.py."""
+_NORMAL = 1.959964  # 95%, on both sides
 _FARTHEST = 200.0  # as a logarithm
 
 
@@ -37,6 +35,12 @@ def rarity(shape: Array | float, scales: Array) -> Array:
 
 class Model(ABC):
     """Fitted by maximum likelihood as it is made. `ratio` is a return period over the mean time between extremes."""
+
+    _SPREAD: float
+    _LEAN: float
+    """Few extremes make a tail look lighter than it is. In simulations of n extremes, the signed root of the deviance
+    at the truth has a variance of about 1 + _SPREAD / n, and a mean of about (_LEAN - 2.5 * shape) / √n for levels
+    beyond the data. Intervals allow for both."""
 
     def __init__(self, extremes: Extremes, origin: float) -> None:
         self.extremes, self.count, self._origin = extremes, extremes.total, origin
@@ -98,10 +102,14 @@ class Model(ABC):
 
         best = math.log((self.level(ratio) - self._origin) / self._unit)
         step = (1 + log_ratio / 2) / math.sqrt(self.count) * min(max(1 + self.shape, 0.2), 2)
-        low, high = (self._bound(rows, self._best[1:], best, way * step, best + way * _FARTHEST) for way in (-1, 1))
+        reach = min(log_ratio / math.log(self.count), 1) ** 2
+        low, high = (
+            self._bound(rows, self._best[1:], best, way * step, best + way * _FARTHEST, reach) for way in (-1, 1)
+        )
         with np.errstate(over="ignore"):
             above = np.exp([low, high if high < best + _FARTHEST else np.inf]) * self._unit
-        return self._origin + float(above[0]), self._origin + float(above[1])
+        level = self.level(ratio)  # Rounding must not put it outside.
+        return min(self._origin + float(above[0]), level), max(self._origin + float(above[1]), level)
 
     def shape_interval(self) -> tuple[float, float]:
         def rows(shape: float, others: Array) -> Array:
@@ -113,7 +121,9 @@ class Model(ABC):
             self._bound(rows, others, self.shape, step, MOST_SHAPE),
         )
 
-    def _bound(self, rows: Callable[[float, Array], Array], start: Array, at: float, step: float, end: float) -> float:
+    def _bound(
+        self, rows: Callable[[float, Array], Array], start: Array, at: float, step: float, end: float, reach: float = 1
+    ) -> float:
         """`rows` makes parameters from the profiled figure and two others, the first of which widens the range."""
         known = {at: start}
         nudges = np.outer([0, -0.03, 0.03, -0.1, 0.1, 0.3, 1, 3, 10], [1, 0])
@@ -128,11 +138,15 @@ class Model(ABC):
             known[figure], peak = maximise(likelihood, starts[values.argmax()])
             return 2 * (self.peak - peak)
 
+        lean = reach * (self._LEAN - 2.5 * min(max(self.shape, -0.5), 0.5)) / math.sqrt(self.count)
+        root = _NORMAL * math.sqrt(1 + self._SPREAD / self.count) + (lean if step > 0 else -lean)
         with np.errstate(all="ignore"):
-            return bound(deviance, at, step, _CHI_SQUARED * (1 + _SMALL_SAMPLE / self.count), end)
+            return bound(deviance, at, step, root**2, end)
 
 
 class Peaks(Model):
+    _SPREAD, _LEAN = 3.0, 2.5
+
     def __init__(self, extremes: Extremes, threshold: float) -> None:
         """Values that come in steps are fitted from the edge between the last step below and the first above."""
         edge = float(extremes.lower[0])
@@ -169,6 +183,8 @@ class Peaks(Model):
 
 
 class Maxima(Model):
+    _SPREAD, _LEAN = 0.0, 0.8
+
     def __init__(self, extremes: Extremes) -> None:
         super().__init__(extremes, float(extremes.lower[0]))
 

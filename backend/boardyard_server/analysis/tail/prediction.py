@@ -95,14 +95,14 @@ def _peaks(samples: Samples, question: TailQuestion, period: float, resolution: 
         else Excesses(top, threshold, question, resolution)
     )
     above = f"above {with_prefix(found.threshold, samples.unit)}"
-    if (bins := samples.histogram) is not None and len(floors := bins.values[bins.clipped]):
-        if floors[0] <= found.threshold + abs(found.threshold) * top.noise:
-            raise InputError(
-                f"the histogram overflows at {with_prefix(floors[0], samples.unit)}, so what is {above} is unknown; "
-                "lower the threshold, or measure with a longer histogram"
-            )
+    floors = [] if (bins := samples.histogram) is None else bins.values[bins.clipped].tolist()
+    if floors and floors[0] <= found.threshold + abs(found.threshold) * top.noise:
+        raise InputError(
+            f"the histogram overflows at {with_prefix(floors[0], samples.unit)}, so what is {above} is unknown; "
+            "lower the threshold, or measure with a longer histogram"
+        )
     if (count := found.extremes.total) < FEWEST:
-        clusters = f", in {counted(count, 'cluster')}" if count < found.exceedances else ""
+        clusters = f", in {counted(count, 'cluster')} (--decluster 0 counts each)" if count < found.exceedances else ""
         raise InputError(
             f"too few exceedances: the trace has {found.exceedances:,} {above}{clusters}, and a fit needs {FEWEST}. "
             f"Its largest value is {with_prefix(samples.largest, samples.unit)}. Lower the threshold, or measure longer"
@@ -165,7 +165,7 @@ def _notes(samples: Samples, fitted: _Fitted, period: float, high: float) -> lis
         )
     if high < samples.largest and period >= 10 * samples.count:
         notes.append("The trace already has a value above the interval, so the fit understates its rarest events.")
-    if excesses and excesses.run:
+    if excesses and extremes.total < excesses.exceedances:
         notes.append(
             f"The {excesses.exceedances:,} exceedances come in {extremes.total:,} clusters, each ended by "
             f"{counted(excesses.run, 'sample')} below the threshold. A cluster counts once, by its peak."
