@@ -30,17 +30,13 @@ inputs:
     type: ["null", string, "string[]"]
     doc: More pins, each as `key=value`.
   exports:
-    type:
-      type: array
-      items: {type: enum, symbols: [csv, parquet, junit, bencher, bencher-v1, html, svg, pdf, crate]}
+    type: string[]
     default: []
-    doc: Formats in which to export the experiment.
+    doc: Formats in which to export the experiment, such as csv, parquet, junit, bencher, html or crate.
   run_exports:
-    type:
-      type: array
-      items: {type: enum, symbols: [csv, parquet, hdr, perfetto]}
+    type: string[]
     default: []
-    doc: Formats in which to export each run that passed.
+    doc: Formats in which to export each run that passed, such as csv, parquet, hdr or perfetto.
   trace:
     type: string?
     doc: The trace of `run_exports`, if not the main one.

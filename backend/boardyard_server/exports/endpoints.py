@@ -6,7 +6,7 @@ from uuid import UUID
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
-from boardyard.wire.exports import ExportOptions
+from boardyard.wire.exports import ExportFormat, ExportOptions
 from boardyard_server.exports import service
 from boardyard_server.exports.formats import FORMATS
 from boardyard_server.web.binary import ClosingResponse, download_headers
@@ -15,6 +15,14 @@ from boardyard_server.web.dependencies import TheBackend
 router = APIRouter(tags=["exports"])
 Options = Annotated[ExportOptions, Query()]
 _FILE: dict[int | str, dict[str, Any]] = {200: {"content": {one.media_type: {} for one in FORMATS}}}
+
+
+@router.get("/export-formats")
+async def list_export_formats() -> list[ExportFormat]:
+    return [
+        ExportFormat(name=one.name, suffixes=[*one.suffixes], of_experiment=bool(one.experiment), of_run=bool(one.run))
+        for one in FORMATS
+    ]
 
 
 @router.get("/experiments/{experiment_id}/export", responses=_FILE, response_class=StreamingResponse)

@@ -69,6 +69,7 @@ def step(job: Path) -> None:
     if inputs.home:
         os.environ["BOARDYARD_HOME"] = str(inputs.home)
     with connect() as lab:
+        _check_formats(lab, inputs)
         submission = _submit(lab, inputs)
         tell(page_url(lab.url, submission.id))
         wait_for(submission)
@@ -78,6 +79,17 @@ def step(job: Path) -> None:
             _tell_faults(results)
             raise typer.Exit(ExitStatus.NOT_PASSED)
         Path("cwl.output.json").write_text(json.dumps(_outputs(lab, submission, results, inputs)))
+
+
+def _check_formats(lab: Lab, inputs: _Inputs) -> None:
+    """Before the experiment has taken its hours."""
+    formats = lab.export_formats()
+    for key, asked, known in (
+        ("exports", inputs.exports, [one.name for one in formats if one.of_experiment]),
+        ("run_exports", inputs.run_exports, [one.name for one in formats if one.of_run]),
+    ):
+        if unknown := [name for name in asked if name not in known]:
+            raise InputError(f'{key} has no format "{unknown[0]}"; it takes {", ".join(known)}')
 
 
 def _submit(lab: Lab, inputs: _Inputs) -> Submission:

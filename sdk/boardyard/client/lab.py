@@ -26,6 +26,7 @@ lazy from boardyard.experiment.model import Experiment
 lazy from boardyard.experiment.pins import Pins
 lazy from boardyard.limits import Limits
 lazy from boardyard.readers.options import parse_options
+lazy from boardyard.wire.exports import ExportFormat
 lazy from boardyard.wire.people import NewToken, TokenInfo
 lazy from boardyard.wire.queue import QueueEntry
 lazy from boardyard.wire.reproducing import ImportedCrate
@@ -149,6 +150,9 @@ class Lab(Historian):
     @cached_property
     def farm(self) -> Farm:
         return Farm(self._transport)
+
+    def export_formats(self) -> list[ExportFormat]:
+        return list(map(ExportFormat.model_validate, self._transport.get("/export-formats").json()))
 
     def sign_in_link(self) -> str:
         """It signs one browser in, within a day."""

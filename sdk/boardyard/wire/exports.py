@@ -27,3 +27,10 @@ class ExportOptions(Wire):
     """Add a column for each condition."""
     warmup: bool = False
     """Include the warm-up runs."""
+
+
+class ExportFormat(Wire):
+    name: str
+    suffixes: list[str]
+    of_experiment: bool
+    of_run: bool

@@ -13,11 +13,14 @@ from boardyard.errors import InputError
 from boardyard.readers import formats
 from boardyard.traces.chunk import CLIPPED, Grid
 from boardyard.traces.histogram import histogram_chunks
+from boardyard.wire.agent import Assign
 from boardyard.wire.base import State
 from boardyard.wire.reports import REGION_BEGIN, Accepted, Finished, Started, Stopped
 from tests.backend.exports.scripts import SECOND, events, exported, play, regular, trace
+from tests.backend.runs.test_crews import next_of
 
 NAN = float("nan")
+pytestmark = pytest.mark.filterwarnings("ignore:Due to ._pack_.")
 
 
 def run_with(server, *reports):
@@ -55,19 +58,20 @@ def test_import_reads_samples_back(server, tmp_path, suffix, name, unit, rate):
     random = np.random.default_rng(1)
     values = random.lognormal(-3, 1, 300_000).astype(np.float32 if rate else np.float64)
     values[1000:1010] = NAN
-    with server.lab.record("there") as recording:
-        times = None if rate else np.cumsum(random.integers(1, 10**5, len(values))) / 1e9
-        recording.trace(name, unit=unit, rate=rate, source="modelled").append(values, times=times)
-        recording.flush()
-        run = server.lab.run(recording.id)
-        found, sent = formats.read(run.export(tmp_path / f"samples{suffix}")), run.trace(name).read()
-        chunks = [chunk for its_name, chunk in found.chunks if its_name == name]
+    whole = (
+        regular(values, 9, rate) if rate else events(values, np.cumsum(random.integers(1, 10**5, len(values))) / 1e9)
+    )
+    run = run_with(server, *trace(name, whole[:200_000], whole[200_000:], unit=unit, rate=rate, source="modelled"))
+
+    found = formats.read(run.export(tmp_path / f"samples{suffix}"))
+
+    chunks = [chunk for _, chunk in found.chunks]
     spec = next(one for one in found.traces if one.name == name)
     assert (spec.unit, spec.source) == (unit, "modelled")
     assert spec.rate == pytest.approx(rate)
     np.testing.assert_array_equal(np.concatenate([chunk.floats() for chunk in chunks]) * spec.scale, values)
-    read_times = np.concatenate([chunk.times() for chunk in chunks]) / 1e9
-    np.testing.assert_allclose(read_times, sent.times - sent.times[0], rtol=0, atol=3e-9)
+    times = np.concatenate([chunk.times() for chunk in chunks])
+    assert np.abs(times + whole.times()[0] - whole.times()).max() <= 2
 
 
 def test_import_restores_holes_clipping_drift_and_histograms(server, tmp_path):
@@ -190,9 +194,9 @@ def test_perfetto_puts_roles_on_one_time_axis(server):
     agent = server.agent(boards=["one", "two"])
     role = {"workload": {"run": "true"}}
     experiment = server.lab.submit({"name": "pair", "roles": {"client": role, "server": role}})
-    orders = [agent.order(), agent.order()]
+    orders = [next_of(agent, Assign) for _ in range(2)]
     for order in orders:
-        late = order.role == "client"
+        late = order.crew.role == "client"
         power = trace("power", regular([1.0 + late], 11, 1), unit="W", rate=1)
         accepted = Accepted(clock=0, at=order.sent_at)
         agent.report(order.attempt, accepted, Started(clock=(10 + late) * SECOND), *power, Finished(state=State.PASSED))

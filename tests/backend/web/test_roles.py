@@ -52,6 +52,7 @@ ALLOWED = {
     "GET /experiments/{experiment_id}/plots": VIEWERS,
     "GET /experiments/{experiment_id}/plots/{number}": VIEWERS,
     "GET /experiments/{experiment_id}/plots/{number}/{form}": VIEWERS,
+    "GET /export-formats": VIEWERS,
     "GET /experiments/{experiment_id}/export": VIEWERS,
     # Runs
     "GET /runs/{run_id}/export": VIEWERS,
