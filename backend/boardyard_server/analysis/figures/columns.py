@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -138,10 +138,9 @@ class Figures:
     def axes(self) -> dict[str, Coded[ParamValue]]:
         """Values are told apart by their text, as to Python 1, 1.0 and true are the same."""
         places = np.searchsorted(np.fromiter(self.points, np.int64), self.point)
+        text = lru_cache(maxsize=None, typed=True)(as_text)
         names = dict.fromkeys(name for point in self.points.values() for name in point)
-        return {
-            name: Coded.of(places, (point.get(name, "") for point in self.points.values()), as_text) for name in names
-        }
+        return {name: Coded.of(places, (point.get(name, "") for point in self.points.values()), text) for name in names}
 
     def column(self, name: str) -> Column:
         """Of a metric that was loaded. One that no run has is absent from every row. Each call makes it anew."""

@@ -88,7 +88,8 @@ def describe(values: ArrayLike, groups: ArrayLike, count: int) -> Described:
 
 def student(freedom: Floats) -> Floats:
     """The standard errors that an interval reaches to each side."""
-    return np.asarray(special.stdtrit(freedom, (1 + CONFIDENCE) / 2))
+    distinct, which = np.unique(freedom, return_inverse=True)
+    return np.asarray(special.stdtrit(distinct, (1 + CONFIDENCE) / 2)[which])
 
 
 def _lean(plain: Floats, skew: Floats, sizes: Counts) -> Floats:

@@ -25,7 +25,7 @@ from boardyard_server.analysis.summaries.grouping import Groups, group
 from boardyard_server.analysis.summaries.pools import Likeness, Pool, places_of, pools
 from boardyard_server.analysis.summaries.questions import Question
 from boardyard_server.analysis.summaries.ranking import chosen
-from boardyard_server.analysis.summaries.writing import document
+from boardyard_server.analysis.summaries.writing import document, import_scipy_meanwhile
 from boardyard_server.backend import Backend
 from boardyard_server.experiments.finding import find
 from boardyard_server.experiments.tables import Experiment
@@ -46,6 +46,7 @@ def compare(backend: Backend, experiment_id: UUID, sides: Sides, asked: Question
     """A `Comparison`, in pieces."""
     if not sides.over and sides.baseline is None:
         raise InputError('there is nothing to compare with; give "over", as in level=9, or a baseline experiment')
+    import_scipy_meanwhile()
     with backend.snapshot() as db:
         own = find(db, str(experiment_id))
         other = own if sides.baseline is None else _baseline(db, own, sides.baseline)
@@ -61,7 +62,8 @@ def compare(backend: Backend, experiment_id: UUID, sides: Sides, asked: Question
     for name in asked.by or ():
         select(first, {name: []})
     of = _groups(select(select(first, asked.where), sides.of), by)
-    shared = {name: values for name, values in asked.where.items() if name in second.axes and name not in sides.over}
+    theirs = [*second.axes, *([] if first.board_axis else [BOARD])]
+    shared = {name: values for name, values in asked.where.items() if name in theirs and name not in sides.over}
     over = _groups(select(second.take(matching(second, shared)), sides.over), by)
     left, right = _pairs(of, over, sides.over, same)
     head_of_all = head | {

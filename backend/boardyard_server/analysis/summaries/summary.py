@@ -11,7 +11,7 @@ from boardyard_server.analysis.summaries.grouping import group
 from boardyard_server.analysis.summaries.pools import places_of, pools
 from boardyard_server.analysis.summaries.questions import Question
 from boardyard_server.analysis.summaries.ranking import chosen, ranked
-from boardyard_server.analysis.summaries.writing import document
+from boardyard_server.analysis.summaries.writing import document, import_scipy_meanwhile
 from boardyard_server.backend import Backend
 from boardyard_server.experiments.service import progress
 
@@ -20,6 +20,7 @@ _FIGURES = ("count", "median", "low", "high", "mean", "mean_low", "mean_high", "
 
 def summarise(backend: Backend, experiment_id: UUID, asked: Question, offset: int, limit: int) -> Iterator[bytes]:
     """A `Summary`, in pieces."""
+    import_scipy_meanwhile()
     with backend.snapshot() as db:
         about = progress(db, experiment_id)
         figures = load(db, experiment_id, asked.metrics or None, asked.battery)

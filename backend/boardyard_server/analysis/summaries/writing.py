@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib import import_module
+from threading import Thread
 from typing import Any
 
 import numpy as np
 from pydantic_core import to_json
 
 _AT_ONCE = 3
+
+
+@cache
+def import_scipy_meanwhile() -> None:
+    """A process's first answer would otherwise wait a quarter of a second for it, after waiting for PostgreSQL."""
+    Thread(target=import_module, args=["scipy.special"]).start()
 
 
 def document(

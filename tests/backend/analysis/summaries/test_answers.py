@@ -95,6 +95,15 @@ def test_a_where_on_the_compared_parameter_narrows_only_the_upper_side(farm):
     assert submission.compare(over={"level": 1}, where={"level": 4}).series[0].ratio == [4]
 
 
+def test_boards_are_chosen_and_compared_by_name_where_they_are_no_axis(farm):
+    def outcome(params, repeat):
+        return {"energy": params["a"] * 10**repeat, "board": f"board-{repeat}"}
+
+    submission = farm.finish(outcome, params={"a": [1, 3]}, repeat=2)
+    assert submission.compare(over={"a": 1}, where={"board": "board-1"}).series[0].ratio == [3]
+    assert submission.compare(over={"board": "board-0"}).series[0].ratio == [10, 10]
+
+
 def test_a_comparison_of_experiments_says_what_is_unlike(farm):
     def old(*_):
         return {"energy": metric(2, source="modelled", scope="package"), "size": metric(1, "B"), "time": 4}
