@@ -48,7 +48,8 @@ class Until(Section):
         return self
 
 
+_FIXED = WithJsonSchema({"type": "integer", "minimum": 1, "maximum": _MOST})
 Repeat = Annotated[
-    Annotated[Count, Field(ge=1, le=_MOST), Tag("fixed")] | Annotated[Until, Tag("adaptive")],
+    Annotated[Count, Field(ge=1, le=_MOST), _FIXED, Tag("fixed")] | Annotated[Until, Tag("adaptive")],
     Discriminator(lambda value: "adaptive" if isinstance(value, dict | Until) else "fixed"),
 ]

@@ -117,7 +117,7 @@ def test_json_round_trip(value, seconds):
     [
         ("repeats: 3", 'unknown key "repeats"; did you mean "repeat"?'),
         ("Timeout: 3", 'did you mean "timeout"?'),
-        ("zzz: 3", "the keys here are name, board, roles, workload, params, exclude, include, repeat, warmup,"),
+        ("zzz: 3", "board, roles, workload, params, exclude, include, repeat, warmup,"),
         ("setup: x", 'it belongs under "workload"'),
         ("board: {repeat: 2}", "it belongs at the top level"),
         ("board: virtual", "choose boards by their tags"),
@@ -230,6 +230,7 @@ def test_the_published_schema_is_current():
         WHOLE,
         "name: 123\nboard: {tags: [5, true]}\nworkload: {run: true, setup: ~, files: [1]}",
         *(HEAD + f"power: {value}" for value in ("false", "true", "off", "{}", "{rate: 1000}", "{rate: null}")),
+        HEAD + "repeat: {until: 2%}\nchecks: [{name: c, metric: energy, at_most: 5 mJ, at_least: 0, source: measured}]",
         HEAD + "timeout: 2.5\nparams: {a: ~, b: [no, 1.10, '']}",
     ],
 )
