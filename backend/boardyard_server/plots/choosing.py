@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from boardyard.experiment.cases import named
 from boardyard.experiment.checks import Check
 from boardyard.experiment.plots import Plot
+from boardyard.wire.plots import PlotKind
 from boardyard.wire.traces import TraceInfo
 from boardyard_server.analysis.figures import Figures
 from boardyard_server.analysis.summaries.ranking import ranked
@@ -59,7 +60,7 @@ def default_plots(figures: Figures, checks: Sequence[Check], traces: Sequence[Tr
         if len(many) > 1:
             yield Plot.model_construct(kind="heatmap", metric=[metric], x=many[0], y=many[1])
         else:
-            kind = "lines" if many and as_numbers(many[0], figures.axes[many[0]]) else "bars"
+            kind: PlotKind = "lines" if many and as_numbers(many[0], figures.axes[many[0]]) else "bars"
             yield Plot.model_construct(kind=kind, metric=[metric], x=widest[0] if widest else None)
     if many:
         return

@@ -42,7 +42,8 @@ class Distribution(NamedTuple):
             return np.arange(len(upto))
         total, values = upto[-1], self.values
         ranks = np.concatenate((np.linspace(1, total, _STEPS), total + 1 - np.geomspace(1, total, _STEPS)))
-        places = np.concatenate((upto.searchsorted(ranks), values.searchsorted(np.linspace(*values[[0, -1]], _STEPS))))
+        evenly = np.linspace(float(values[0]), float(values[-1]), _STEPS)
+        places = np.concatenate((upto.searchsorted(ranks), values.searchsorted(evenly)))
         return np.unique(np.minimum(places, len(upto) - 1))
 
 

@@ -94,7 +94,8 @@ def _figure(plot: PlotData) -> Figure:
     cited = list({one.label: one for panel in plot.panels for one in panel.references}.values())[:_MOST_REFERENCES]
     keys = [marks.key(plot.kind, named[colour]) for colour in sorted(named)]
     keys += [marks.reference_key(plot.kind, one, number) for number, one in enumerate(cited)]
-    labels = [scales.one_line(one.label, width - 0.6) for one in (*(named[key] for key in sorted(named)), *cited)]
+    words = [named[colour].label for colour in sorted(named)] + [one.label for one in cited]
+    labels = [scales.one_line(text, width - 0.6) for text in words]
     across = max(1, int(width / (0.5 + max(map(len, labels), default=0) / 16)))
     remarks = [plot.caption, *plot.notes[:_MOST_NOTES]]
     if (more := len(plot.notes) - _MOST_NOTES) > 0:
@@ -169,8 +170,10 @@ def _charts(
 
 def _from_zero_if_near(axes: Axes, panels: Sequence[PlotPanel]) -> None:
     low, high = axes.get_ylim()
-    series = (one for panel in panels for one in panel.series)
-    values = (value for one in series for some in (one.y, one.low, *one.repeats) for value in some if value is not None)
+    lists: list[Sequence[float | None]] = []
+    for series in (one for panel in panels for one in panel.series):
+        lists += (series.y, series.low, *series.repeats, *(curve.y for curve in series.curves))
+    values = (value for some in lists for value in some if value is not None)
     if low < high / 2 and (low > 0 or min(values, default=0) > 0):
         axes.set_ylim(0, high)
 

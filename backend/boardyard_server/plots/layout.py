@@ -103,7 +103,7 @@ def arrange(series: Sequence[Facet], panels: Sequence[Facet], count: int) -> tup
         here = np.flatnonzero((pane_of == number) & (colour_of < MOST_SERIES))
         by_colour = [(int(colour), here[colour_of[here] == colour]) for colour in np.unique(colour_of[here])]
         if groups := [Group(_label(series, rows[0]), colour, rows) for colour, rows in by_colour]:
-            panes.append(Pane(_label(panels, here[0]), groups))
+            panes.append(Pane(_label(panels, int(here[0])), groups))
     totals = int(pane_of.max(initial=0)) + 1, int(colour_of[kept].max(initial=0)) + 1
     return panes, [*cut(MOST_PANELS, totals[0], "panels"), *cut(MOST_SERIES, totals[1], "series")]
 

@@ -140,7 +140,8 @@ def _tail(axes: Axes, panel: PlotPanel) -> None:
 def _scatter(axes: Axes, panel: PlotPanel) -> None:
     many = sum(len(series.x) for series in panel.series) > _MOST_VECTORS
     for series in panel.series:
-        style = _marker(series) | ({"markersize": 1.6, "alpha": 0.35} if many else {"alpha": 0.75})
+        style = _marker(series)
+        style.update({"markersize": 1.6, "alpha": 0.35} if many else {"alpha": 0.75})
         axes.plot(series.x, _floats(series.y), linestyle="", color=_colour(series), rasterized=many, **style)
 
 
@@ -161,7 +162,7 @@ def cells(axes: Axes, panel: PlotPanel, norm: Normalize, unit: str, most_labelle
     grid[rows, columns] = _floats(series.value)
     image = axes.imshow(grid, cmap="viridis", norm=norm, origin="lower", aspect="auto", interpolation="none")
     if grid.shape[0] <= 12 and grid.shape[1] <= most_labelled:
-        for row, column in np.argwhere(np.isfinite(grid)):
+        for row, column in np.argwhere(np.isfinite(grid)).tolist():
             text = with_prefix(value := float(grid[row, column]), unit)
             axes.text(column, row, text, ha="center", va="center", size=6.5, color=INK if norm(value) > 0.6 else "w")
     return image

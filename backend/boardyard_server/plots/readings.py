@@ -82,7 +82,7 @@ class Places(NamedTuple):
 def as_categories(label: str, values: Coded[str], most: int) -> tuple[Places, int]:
     """Also how many there are. Rows past the first `most` lie at NaN."""
     present, places = np.unique(values.codes, return_inverse=True)
-    texts = [shown(values.values[code], _LONGEST_CATEGORY) for code in present[:most]]
+    texts = [shown(values.values[code], _LONGEST_CATEGORY) for code in present[:most].tolist()]
     return Places(PlotAxis(label=label, categories=texts), np.where(places < most, places, np.nan)), len(present)
 
 

@@ -17,7 +17,8 @@ def _interval(low: float | None, high: float | None, unit: str) -> str:
 
 
 def _figures(one: CheckResult | PointVerdict) -> list[str]:
-    return [with_prefix(one.value, one.unit), _interval(*one.interval or (None, None), one.unit)]
+    low, high = one.interval or (None, None)
+    return [with_prefix(one.value, one.unit), _interval(low, high, one.unit)]
 
 
 def _point(params: Mapping[str, ParamValue]) -> str:

@@ -46,7 +46,7 @@ def of_trace(plot: Plot, figures: Figures, references: References, open_run: Cal
     name, timed = plot.trace or "", plot.kind == "lines"
     passed = np.flatnonzero(figures.passed)
     facets = facets_of(figures, passed)
-    series, panels = share_out([facets.pop(name) for name in plot.by], list(facets.values()))
+    series, panels = share_out([facets.pop(key) for key in plot.by], list(facets.values()))
     panes, notes = arrange(series, panels, len(passed))
     groups = [group.rows for pane in panes for group in pane.groups]
     each = max((_MOST_THIN_LINES["lines"] if timed else _MOST_READ) // len(groups), 1)
@@ -54,9 +54,17 @@ def of_trace(plot: Plot, figures: Figures, references: References, open_run: Cal
     if not timed and any(len(rows) > each for rows in groups):
         notes.append(f"Only the first {each:,} runs of each series are read.")
 
-    found = {row: one for row in chosen.tolist() if (one := _read(open_run, int(passed[row]), timed=timed))}
+    found, why = {}, f"no run that passed has samples of the trace {quote(name, 200)}"
+    for row in chosen.tolist():
+        try:
+            trace = open_run(run := int(passed[row]))
+        except NotFoundError as error:
+            why = str(error)
+            continue
+        if trace.entries["count"].sum():
+            found[row] = _read(trace, run, timed=timed)
     if not found:
-        raise InputError(f"no run that passed has samples of a trace {quote(name, 200)}")
+        raise InputError(why)
     if len(found) < len(chosen):
         notes.append(f"In {len(chosen) - len(found):,} of {len(chosen):,} runs, {name} has no samples.")
     reads, rows = list(found.values()), np.array(list(found))
@@ -86,16 +94,8 @@ def of_trace(plot: Plot, figures: Figures, references: References, open_run: Cal
     return Content(made, " ".join(_caption(made, reads, timed=timed)), [*notes, *cuts])
 
 
-def _read(open_run: Callable[[int], TraceView], run: int, *, timed: bool) -> _Read | None:
-    try:
-        trace = open_run(run)
-    except NotFoundError as error:
-        if "several roles" in str(error):
-            raise
-        return None
+def _read(trace: TraceView, run: int, *, timed: bool) -> _Read:
     factor, unit = to_si(trace.spec.unit)
-    if not trace.entries["count"].sum():
-        return None
     if timed:
         return _Read(run, unit, trace.spec.source, trace.spec.scope, _course(trace, factor))
     values, counts = distribution(trace)
