@@ -1,6 +1,6 @@
 """Importing a large CSV file through `boardyard import`, beside what people would load it with otherwise.
 
-The peers parse the same file: ClickHouse (chdb) into a MergeTree table on disk, and pandas into memory, storing nothing.
+The peers read the same file: ClickHouse (chdb) into a MergeTree table on disk, and pandas only into memory.
 """
 
 import argparse

@@ -15,7 +15,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pcodec import ChunkConfig, DeltaSpec, standalone
+from pcodec import ChunkConfig, DeltaSpec, ModeSpec, standalone
 
 from boardyard.errors import InputError
 from boardyard.traces import steps
@@ -42,6 +42,8 @@ _TRIAL_SAMPLES = 1024
 _STEPS_ALLOWANCE = 1.05
 _PCODEC_QUICK = ChunkConfig(compression_level=4, delta_spec=DeltaSpec.try_consecutive(1), enable_8_bit=True)
 """For short chunks on their way. Left to choose, pcodec may search a periodic signal for repeats, which is slow."""
+_PCODEC_EVEN = ChunkConfig(compression_level=0, mode_spec=ModeSpec.classic(), delta_spec=DeltaSpec.try_consecutive(1))
+"""For evenly spaced times, where there is nothing to search for."""
 
 
 def clock_at(seconds: float, origin: int) -> int:
@@ -187,11 +189,12 @@ def encode(chunk: Chunk, *, quick: bool = False, habit: Habit | None = None) -> 
     times = None if isinstance(chunk.when, Grid) else chunk.when
     flags = chunk.flags if chunk.flags is not None and chunk.flags.any() else None
 
-    def packed(array: Array | None) -> bytes:
+    def packed(array: Array | None, config: ChunkConfig = config) -> bytes:
         return b"" if array is None else standalone.simple_compress(np.ascontiguousarray(array), config)
 
     as_steps = (habit or Habit()).steps_of(chunk.codes) if len(chunk) >= LARGE else None
-    parts = [as_steps or packed(chunk.codes), packed(times), packed(flags)]
+    even = times is not None and len(times) >= LARGE and bool((np.diff(times) == times[1] - times[0]).all())
+    parts = [as_steps or packed(chunk.codes), packed(times, _PCODEC_EVEN if even else config), packed(flags)]
     dtype = _DTYPES.index(chunk.codes.dtype)
     head = _HEAD.pack(_VERSION, dtype, len(chunk), grid.origin, grid.period, grid.first, *map(len, parts))
     body = b"".join((head, *parts))

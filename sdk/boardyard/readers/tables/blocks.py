@@ -107,7 +107,7 @@ def _is_stump(cell: str, others: list[str]) -> bool:
     many = len(numbers) >= _ENOUGH_ROWS
     fixed = len(lengths) == 1 and (many or any(other.endswith("0") for other in numbers))
     if fixed and lengths != {0}:
-        return decimals < min(lengths)
+        return bool(decimals < min(lengths))
     # Of numbers written without padding, a whole one may be the shortest so far by a digit.
     return many and len(cell) < min(map(len, numbers)) - (lengths != {0})
 

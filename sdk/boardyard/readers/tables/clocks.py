@@ -57,7 +57,7 @@ class Stopwatch:
                 "give --time-unit",
                 lines[at],
             )
-        return np.rint(since, out=since).astype(np.int64)
+        return np.asarray(np.rint(since, out=since), np.int64)
 
     def _true_factor(self, first: float, line: int) -> float:
         column = self._column

@@ -87,7 +87,8 @@ class Rounds:
 
     def _spread(self, times: Times, owners: Array, values: Values) -> tuple[Times, Values]:
         begins = np.diff(owners, prepend=_MOST) <= 0
-        rounds, spread = np.cumsum(begins) - 1, {}
+        rounds = np.cumsum(begins) - 1
+        spread: Values = {}
         for (index, _), own in values.items():
             grid = np.full((len(self._devices.names), int(begins.sum())), np.nan)
             grid[owners, rounds] = own

@@ -65,6 +65,8 @@ class Column:
     """In SI base form."""
     cells: tuple[str, ...] = ()
     """The first few that are not empty."""
+    decimals: int = 0
+    """How many places the numbers are shifted to give codes. `factor` is that of the codes."""
     device: str = ""
     """Whose rows these are, where the rows of several devices alternate."""
 

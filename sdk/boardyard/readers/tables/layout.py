@@ -69,7 +69,7 @@ def _rails(columns: Sequence[Column], chosen: Sequence[Column]) -> dict[str, _Ra
         if column.unit in ("W", "A", "V", "J") and reading:
             first = rails.setdefault(column.rail, _Rail()).columns.setdefault(column.unit, column)
             # The same quantity in two units is one reading. In one unit, it is two.
-            if first is not column and first.factor == column.factor and not chosen and column.unit != "V":
+            if first is not column and first.written == column.written and not chosen and column.unit != "V":
                 raise TableError(f"both {first.title} and {column.title} could be read; say which with --column")
     return rails
 
@@ -128,12 +128,8 @@ def _main(
             rail.columns = {u: c for u, c in rail.columns.items() if u == chosen[0].unit or u not in ("W", "J")}
         recipes = _of_rail(rail, "", scope)
     first = recipes[0] if recipes else None
-    if options.voltage:
-        if first is None or first.spec.name != "current":
-            raise TableError("--voltage is for a table with current and neither power nor voltage")
-        recipes[0] = Recipe(first.spec.model_copy(update={"voltage": options.voltage}), first.columns)
-    elif first and first.spec.name == "current":
-        into.notes.append("There is no energy, as the file has no voltage for its current; --voltage gives one.")
+    if options.voltage and (first is None or first.spec.name != "current"):
+        raise TableError("--voltage is for a table with current and neither power nor voltage")
     if first and (first.spec.name == "power" or options.voltage):
         named = f"the rail {' + '.join(whole)}" if whole[0] else "what the table's main columns measure"
         into.scope = f"{scope.text or named} ({titles(first.columns)})"

@@ -9,6 +9,7 @@ from boardyard.readers.measurement import Measurement
 from boardyard.readers.options import Options
 from boardyard.readers.source import SourceFile
 from boardyard.readers.tables.columns import choose_clock, holds_moments, runs_forward, settle_units, titles
+from boardyard.readers.tables.decimals import codes_of, in_last_digits
 from boardyard.readers.tables.devices import Values
 from boardyard.readers.tables.dialects import Clues, dialect_of
 from boardyard.readers.tables.energies import Energies
@@ -24,6 +25,7 @@ TABLE_OPTIONS = (
     *("columns", "time_column", "time_unit", "date_order", "rate", "devices"),
     *("column", "unit", "voltage", "decimal", "energy", "counter_range"),
 )
+_LARGE_BYTES = 16 << 20
 
 
 def measure(source: SourceFile, options: Options, opened: Callable[[Measurement], Table]) -> Measurement:
@@ -43,6 +45,8 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
         clock = choose_clock(dialect.columns, options)
         columns = [column for column in dialect.columns if _may_be_read(column, clock, options)]
         columns = settle_units(columns, options, into.assumed, known_tool=bool(dialect.name))
+        if source.size > _LARGE_BYTES:
+            columns = [in_last_digits(column) for column in columns]
         if dialect.devices:
             columns = dialect.devices.columns([column for column in columns if column != dialect.devices.key])
         elif options.devices and options.devices > 1:
@@ -110,8 +114,10 @@ def _chunks(
 ) -> Iterator[tuple[str, Chunk]]:
     energies = {r.spec.name: Energies(r.columns[0], options, doubted=doubted) for r in recipes if r.how == "energy"}
     grid = Grid(0, 1e9 / options.rate) if options.rate else None
-    for times, values in rows:
+    columns = {column.key: column for recipe in recipes for column in recipe.columns}
+    for times, numbers in rows:
         when = grid or times
+        values = {key: codes_of(column, numbers[key]) for key, column in columns.items()}
         for recipe in recipes:
             codes = _codes(recipe, values)
             if recipe.how == "energy":

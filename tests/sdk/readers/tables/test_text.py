@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from boardyard.errors import InputError
 from boardyard.readers.formats import read
-from boardyard.readers.tables import blocks
+from boardyard.readers.tables import blocks, traces
 
 HEADER = "time (ms),power (mW)\n"
 PLAIN = HEADER + "0,1.50\n0.5,2.25\n2,1000.75\n"
@@ -152,3 +152,10 @@ def test_memory_does_not_follow_the_size_of_the_file(tmp_path, monkeypatch):
             tracemalloc.stop()
 
     assert peak(100_000) * 1.3 > peak(1_000_000)
+
+
+def test_a_large_files_codes_are_whole_and_lose_no_later_digit(load, monkeypatch):
+    monkeypatch.setattr(traces, "_LARGE_BYTES", 0)
+    table = load("time (s),current (mA),voltage (V)\n" + "0,1.250,3.3\n" * 2500 + "1,1.23456,3\n2,,3\n")
+    assert [spec.scale for spec in table.measurement.traces] == pytest.approx([1e-6, 1e-5, 0.1])
+    assert table.values["power"][-3:] == pytest.approx([4.125e-3, 3.70368e-3, np.nan], rel=1e-14, nan_ok=True)
