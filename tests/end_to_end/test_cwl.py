@@ -24,9 +24,9 @@ def cwltool(folder, *arguments, **variables):
 
 
 def test_the_example_hands_an_artifact_on_and_keeps_the_token_out_of_its_records(lab, tmp_path):
-    (tmp_path / "a corpus.txt").write_text("words " * 1000)
+    (tmp_path / "corpus.txt").write_text("words " * 1000)
     workflow = resource("examples/workflow/workflow.cwl")
-    arguments = ["--debug", "--provenance", "record", workflow, "--corpus", "a corpus.txt"]
+    arguments = ["--debug", "--provenance", "record", workflow, "--corpus", "corpus.txt"]
 
     done = cwltool(tmp_path, *arguments, BOARDYARD_URL=lab.url, BOARDYARD_TOKEN=lab.token)
 
