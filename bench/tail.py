@@ -1,4 +1,4 @@
-"""`make bench NAME=tail`: how often intervals cover the truth, and fits beside pyextremes and at 100 million samples."""
+"""`make bench NAME=tail`: how often intervals cover the truth, and speed beside pyextremes and on a long trace."""
 
 import argparse
 import tempfile

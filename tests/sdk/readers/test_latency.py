@@ -158,7 +158,7 @@ PINGS = {
     "macOS": f"{reply(0, 10, '23:59:59.000000 ')}ping: sendto: Network is unreachable\n"
     f"Request timeout for icmp_seq 1\n{reply(2, 30, '00:00:01.000000 ')}",
     "Windows": "Pinging a with 32 bytes of data:\r\nReply from a: bytes=32 time=10ms TTL=9\r\nRequest timed out.\r\n"
-    "Reply from a: bytes=32 time=30ms TTL=9\r\n    Packets: Sent = 3, Received = 2,\r\n    Minimum = 10ms, Maximum = 30ms",
+    "Reply from a: bytes=32 time=30ms TTL=9\r\n    Packets: Sent = 3, Received = 2,\r\n    Minimum = 10ms",
     "-D, wrapping": reply(65535, 10, "[1700000000.5] ") + reply(1, 30, "[1700000002.5] "),
     "date": reply(7, "10,0", "Sat Dec 31 23:59:59 UTC 2022: ") + reply(9, 30, "Sun Jan  1 00:00:01 UTC 2023: "),
 }

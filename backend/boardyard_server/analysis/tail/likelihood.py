@@ -49,8 +49,14 @@ def maximise(likelihood: LogLikelihood, start: Array) -> tuple[Array, float]:
         at = tries[values.argmax()]
         if gain < 1e-5:  # What is left is about the square of this.
             return at, float(values.max())
-    options = {"xatol": 1e-6, "fatol": 1e-6, "initial_simplex": at + 0.05 * np.eye(len(at) + 1, len(at), -1)}
-    found = optimize.minimize(lambda one: -likelihood(one[None])[0], at, method="Nelder-Mead", options=options)
+    simplex = at + 0.05 * np.eye(len(at) + 1, len(at), -1)
+    found = optimize.minimize(
+        lambda one: -float(likelihood(one[None])[0]),
+        at,
+        method="Nelder-Mead",
+        tol=1e-6,
+        options={"initial_simplex": simplex},
+    )
     return found.x, -float(found.fun)
 
 

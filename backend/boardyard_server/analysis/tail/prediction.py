@@ -10,7 +10,7 @@ from boardyard.units import parse_quantity
 from boardyard.wire.tail import Tail, TailPlots, TailQuestion
 from boardyard_server.analysis.tail import diagnostics
 from boardyard_server.analysis.tail.extremes import Extremes, extremes_of
-from boardyard_server.analysis.tail.models import MOST_SHAPE, Maxima, Model
+from boardyard_server.analysis.tail.models import LEAST_SHAPE, MOST_SHAPE, Maxima, Model
 from boardyard_server.analysis.tail.samples import Samples
 from boardyard_server.analysis.tail.thresholds import FEWEST, FEWEST_DISTINCT, LEAST_RATIO, Excesses, Top, choose
 
@@ -165,6 +165,11 @@ def _notes(samples: Samples, fitted: _Fitted, period: float, high: float) -> lis
         )
     if high < samples.largest and period >= 10 * samples.count:
         notes.append("The trace already has a value above the interval, so the fit understates its rarest events.")
+    if fitted.model.shape < LEAST_SHAPE + 0.01:
+        notes.append(
+            "The values end abruptly, as they do at a time-out or in one long stall. The fit takes that end as a "
+            "limit, and says nothing of a longer stall."
+        )
     if excesses and extremes.total < excesses.exceedances:
         notes.append(
             f"The {excesses.exceedances:,} exceedances come in {extremes.total:,} clusters, each ended by "
