@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from boardyard.readers.lines import Line
 from boardyard.readers.options import Options
-from boardyard.readers.tables.headings import is_number, is_unit, parse_headings
+from boardyard.readers.tables.headings import is_number, is_unit, parse_headings, unit_of
 from boardyard.readers.tables.mistake import TableError
 
 TITLE_LINES = 200
@@ -65,7 +65,7 @@ def _by_headings(lines: Sequence[Line], options: Options) -> Header:
         if under and any(map(is_unit, row)) and not any(map(_is_value, row)):
             units = [cell.strip("()[]- ") for cell in row] + [""] * len(own)
             if all(len(unit) < 14 and " " not in unit and "(" not in unit for unit in units):
-                last, headings = under, [f"{a} ({b})" if b else a for a, b in zip(own, units, strict=False)]
+                last, headings = under, _with_units(own, units, under.number)
                 row = split_cells(under.text, separator) if (under := next(below, None)) else []
         columns = parse_headings(headings[:_MOST_COLUMNS])
         has_clock = len(own) > 1 and any(column.is_clock for column in columns)
@@ -88,6 +88,17 @@ def _by_headings(lines: Sequence[Line], options: Options) -> Header:
             "semicolons, tabs or bars; if this is a table, give its headings with --columns"
         )
     return best
+
+
+def _with_units(headings: list[str], units: list[str], line: int) -> list[str]:
+    joined = []
+    for column, unit in zip(parse_headings(headings), units, strict=False):
+        if column.unit and is_unit(unit) and unit_of(unit) != (column.factor, column.unit):
+            raise TableError(
+                f"{column.title} has another unit, {unit}, under it; give the headings with --columns", line
+            )
+        joined.append(f"{column.heading} ({unit})" if unit and not column.unit else column.heading)
+    return joined
 
 
 def _by_option(lines: Sequence[Line], headings: list[str]) -> Header:

@@ -87,7 +87,8 @@ class Numbers:
                 f"{self._because}; a file has one decimal mark, which --decimal names",
                 line,
             )
-        return TableError(f"{cell[:40]!r} under {title} is not a number; leave a missing value's cell empty", line)
+        cause = "has another unit than the first cell, or " if cell[0].isdigit() and cell[-1].isalpha() else ""
+        return TableError(f"{cell[:40]!r} under {title} {cause}is not a number; a missing value's cell is empty", line)
 
 
 def _either_way(cell: str, line: int) -> TableError:

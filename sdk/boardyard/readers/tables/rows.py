@@ -71,7 +71,7 @@ class Rows:
 
     def _bare(self, index: int, cells: pl.Series) -> pl.Series:
         suffix = self._suffixes[index]
-        return cells.str.strip_suffix(suffix).str.strip_chars_end() if suffix else cells
+        return cells.str.replace(rf"([0-9.,])\s*{pl.escape_regex(suffix)}$", "$1") if suffix else cells
 
     def _parsed(self, frame: pl.DataFrame) -> pl.DataFrame:
         if self._clock and frame[str(self._clock[-1].index)].dtype == pl.String:

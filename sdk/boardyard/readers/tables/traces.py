@@ -8,6 +8,7 @@ import numpy as np
 from boardyard.readers.measurement import Measurement
 from boardyard.readers.options import Options
 from boardyard.readers.source import SourceFile
+from boardyard.readers.supply import add_power
 from boardyard.readers.tables.columns import choose_clock, holds_moments, runs_forward, settle_units, titles
 from boardyard.readers.tables.decimals import codes_of, in_last_digits
 from boardyard.readers.tables.devices import Values
@@ -69,6 +70,8 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
         into.notes.append(f"No number is in the first rows of {titles(silent)}, which is left out.")
 
     into.chunks = _cut(source, table, _chunks(rows, recipes, options, into, doubted=not dialect.name))
+    if recipes[0].spec.name == "current":
+        add_power(into, options.voltage)
     return into
 
 

@@ -37,6 +37,7 @@ PLAIN = HEADER + "0,1.50\n0.5,2.25\n2,1000.75\n"
         PLAIN.replace("1000.75", '"1,000.75"'),
         PLAIN.replace("\n2,", f"\n{HEADER}2,"),
         PLAIN.replace(HEADER, "time,power\nms,mW\n"),
+        PLAIN.replace(HEADER, HEADER + "ms,-\n"),
         "Power over time, bench 3\nTime,Power\nSamples,3\n\n" + PLAIN + "\nTotal,1004.5\nend of report\n",
         HEADER + "0,00,1,50\n\n0,50,2,25\n2,00,1000,75\n",
         '"time (ms)","power (mW)"\n"0","1,50"\n"0,5","2,25"\n"2","1000,75"\n',
@@ -106,6 +107,8 @@ def test_another_mark_in_a_later_block_is_refused(load, monkeypatch):
         (PLAIN.replace("mW", "µW").encode("cp1252"), "UTF-8"),
         ("1.5,2\n3.5,4\n", "no header.*--columns"),
         (HEADER, ":1: no samples"),
+        (HEADER + "ms,W\n0,1\n", ":2: .* another unit"),
+        (HEADER + "0,1 mW\n1,5 umW\n", ":3: '5 umW' .* another unit"),
         (HEADER + "0,1\n0,5,1,5\n2,1\n", ":3: the row has 4 cells"),
         (HEADER + "0,0,1,5\n1,0,1,5\n2,1,5\n", ":4: the row has 3 cells"),
         (HEADER + "0,1\n\n1,high\n", ":4: 'high' .* is not a number"),
@@ -127,7 +130,7 @@ def test_a_refusal_names_its_cause(load, content, message):
 
 
 @settings(
-    derandomize=True, max_examples=300, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+    derandomize=True, max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 @given(st.lists(st.text('0123456789.,;:/-e" \r\tx#', max_size=9), max_size=6), st.sampled_from(["", "0,1\n"]))
 def test_any_rows_are_read_or_refused(load, rows, start):

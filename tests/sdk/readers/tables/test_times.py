@@ -95,4 +95,5 @@ def test_options_give_what_the_file_lacks(load):
     assert load("0.5,1\n1.5,1\n", columns="time (s),power (W)").seconds() == [0, 1]
     regular = load("current (mA)\n1\n\n3\n", rate="2Hz", voltage=3)
     assert regular.seconds("current") == [0, 0.5, 1]
-    assert (regular.measurement.traces[0].rate, regular.measurement.traces[0].voltage) == (2, 3)
+    assert [spec.rate for spec in regular.measurement.traces] == [2, 2]
+    assert regular.values["power"][::2] == pytest.approx([0.003, 0.009])
