@@ -66,11 +66,13 @@ def _dense(series: PlotSeries) -> dict[str, Any]:
     return {"color": _colour(series), "linewidth": 0.8, "linestyle": _DASHES[series.colour // len(_COLOURS)]}
 
 
-def _whiskers(axes: Axes, x: Floats, series: PlotSeries, colour: str) -> None:
+def _whiskers(axes: Axes, x: Floats, series: PlotSeries, colour: str, cap: float = 2.5) -> None:
     low, high = _floats(series.low), _floats(series.high)
     if (known := np.isfinite(low) & np.isfinite(high)).any():
         reach = [np.zeros(known.sum()), (high - low)[known]]
-        axes.errorbar(x[known], low[known], reach, fmt="none", ecolor=colour, elinewidth=1, capsize=2.5, zorder=4)
+        axes.errorbar(
+            x[known], low[known], reach, fmt="none", ecolor=colour, elinewidth=min(cap, 1), capsize=cap, zorder=4
+        )
 
 
 def _repeats(axes: Axes, x: Floats, series: PlotSeries, width: float, colour: str) -> None:
@@ -86,13 +88,13 @@ def _bars(axes: Axes, panel: PlotPanel) -> None:
     for series in panel.series:
         for place in series.x:
             present[place].append(series.colour)
+    count = len(panel.x.categories or [])
     width = 0.74 / max(map(len, present.values()))
     for series in panel.series:
         x = _floats([at + width * (present[at].index(series.colour) - (len(present[at]) - 1) / 2) for at in series.x])
         axes.bar(x, _floats(series.y), width * 0.92, zorder=2, **_fill(series))
         _repeats(axes, x, series, width * 0.6, INK)
-        _whiskers(axes, x, series, INK)
-    count = len(panel.x.categories or [])
+        _whiskers(axes, x, series, INK, min(2.5, 40 * width / count))
     margin = 0.6 if count > 1 else 1.1
     axes.set_xlim(-margin, count - 1 + margin)
 

@@ -18,7 +18,6 @@ from boardyard_server.plots.layout import MOST_SERIES, Facet, Group, Pane, arran
 from boardyard_server.plots.readings import Places, Readings, as_categories, as_numbers, doubts, drawable
 from boardyard_server.plots.references import References
 
-_MOST_BARS = 1000
 _MOST_CATEGORIES = {"bars": 100, "heatmap": 500, "lines": 1000, "scatter": 1000}
 _MOST_REPEATS, _MOST_DOTS, _MOST_DOTTED_PLACES = 50, 1000, 40
 """Repeats are shown up to so many at a place, in a panel, and places on a line."""
@@ -95,7 +94,7 @@ class _Builder:
         self._dots = False
         most = _MOST_CATEGORIES.get(plot.kind, 0)
         if plot.kind == "bars":
-            most = min(most, _MOST_BARS // sum(len(pane.groups) for pane in panes))
+            most //= max(len(pane.groups) for pane in panes)
         self.x = self._places(plot.x, most) if most and not across else None
         self.y = self._places(plot.y, most) if plot.kind == "heatmap" else None
 

@@ -46,7 +46,10 @@ class Readings:
         """For rows of one unit."""
         names, kinds = self.metric.distinct(rows), self.kind.distinct(rows)
         endings = {name.rpartition("/")[2].rpartition(".")[2] for name in names}
-        label = names[0] if len(names) == 1 else endings.pop() if len(endings) == 1 else "value"
+        beginnings = {name.rpartition(".")[0] for name in names}
+        label = (
+            next((word for words in (names, endings, beginnings) if len(words) == 1 for word in words), "") or "value"
+        )
         return PlotAxis(label=label, unit=kinds[0].unit, sources=in_order([kind.source for kind in kinds]), log=log)
 
 

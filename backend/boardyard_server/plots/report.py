@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
 from ruamel.yaml.scalarstring import LiteralScalarString
 from sqlalchemy import text
 from sqlalchemy.orm import Session
@@ -136,5 +137,8 @@ def _readable(value: Any) -> Any:
         return {key: one for key, one in kept.items() if one not in (None, [], {})}
     if isinstance(value, list):
         more = [f"… and {len(value) - _MOST_ITEMS:,} more"] if len(value) > _MOST_ITEMS else []
-        return [*map(_readable, value[:_MOST_ITEMS]), *more]
+        items = CommentedSeq([*map(_readable, value[:_MOST_ITEMS]), *more])
+        if not any(isinstance(one, dict) for one in items):
+            items.fa.set_flow_style()
+        return items
     return LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value

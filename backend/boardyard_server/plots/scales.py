@@ -12,7 +12,7 @@ from boardyard.prefixes import prefix_for
 from boardyard.wire.plots import PlotAxis
 from boardyard_server.plots.readings import shortened
 
-_MOST_CATEGORY_TICKS = 24
+_MOST_CATEGORY_TICKS = 20
 _CHARACTERS_AN_INCH = 15
 
 

@@ -65,7 +65,7 @@ class _Plots:
         try:
             panels, caption, notes = self._content(plot, figures)
         except InputError as error:
-            panels, caption, notes = [], "", [f"There is nothing to show: {error}."]
+            panels, caption, notes = [], "", [f"There is nothing to show: {error}"]
         notes = [*notes, *_about_runs(figures), *dict.fromkeys(note for one in panels for note in mend_logs(one))]
         return PlotData(**dict(entry), panels=panels, caption=caption, notes=notes)
 

@@ -23,7 +23,7 @@ from boardyard_server.traces.overview import overview
 from boardyard_server.traces.view import TraceView
 
 _MOST_READ = 200
-_MOST_THIN_LINES = {"cdf": 24, "tail": 24, "lines": 6}
+_MOST_THIN_LINES = {"cdf": 24, "tail": 24, "lines": 4}
 _POINTS = 800
 
 
@@ -49,7 +49,8 @@ def of_trace(plot: Plot, figures: Figures, references: References, open_run: Cal
     series, panels = share_out([facets.pop(key) for key in plot.by], list(facets.values()))
     panes, notes = arrange(series, panels, len(passed))
     groups = [group.rows for pane in panes for group in pane.groups]
-    each = max((_MOST_THIN_LINES["lines"] if timed else _MOST_READ) // len(groups), 1)
+    # Over time, the repeats of several series would hide each other.
+    each = (_MOST_THIN_LINES["lines"] if len(groups) == 1 else 1) if timed else max(_MOST_READ // len(groups), 1)
     chosen = np.concatenate([rows[:each] for rows in groups])
     if not timed and any(len(rows) > each for rows in groups):
         notes.append(f"Only the first {each:,} runs of each series are read.")

@@ -8,7 +8,7 @@ import { Panel } from "../ui/Panel";
 import { checksQuery } from "./queries";
 import { formatBounds, formatFigure, formatInterval } from "./words";
 
-const COLORS = { passed: "green", failed: "red", unsure: "orange", skipped: "gray" };
+const COLORS = { passed: "teal", failed: "red", unsure: "orange", skipped: "gray" };
 const FIGURE = { textAlign: "right", whiteSpace: "nowrap" } as const;
 
 function VerdictBadge({ verdict, children }: { verdict: keyof typeof COLORS; children?: string }) {

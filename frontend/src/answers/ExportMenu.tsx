@@ -20,7 +20,7 @@ export function ExportMenu({ experimentId, over }: { experimentId: string; over:
   return (
     <Menu position="bottom-end">
       <Menu.Target>
-        <Button variant="default" leftSection={<IconDownload size={16} />}>
+        <Button size="xs" variant="default" leftSection={<IconDownload size={16} />}>
           Export
         </Button>
       </Menu.Target>

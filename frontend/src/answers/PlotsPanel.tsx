@@ -21,7 +21,7 @@ export function PlotsPanel({ experimentId }: { experimentId: string }) {
   );
   return (
     <Panel title="Plots" aside={aside}>
-      <Group p="md" align="flex-start">
+      <Group p="xs" gap="xs" align="flex-start">
         {shown.map((plot) => (
           <Picture key={plot.number} experimentId={experimentId} plot={plot} />
         ))}
@@ -34,10 +34,14 @@ export function PlotsPanel({ experimentId }: { experimentId: string }) {
 function Picture({ experimentId, plot: { number, title } }: { experimentId: string; plot: PlotEntry }) {
   const query = useQuery(pictureQuery(experimentId, number));
   return (
-    <figure style={{ margin: 0, maxWidth: "100%", minWidth: "min(440px, 100%)" }}>
+    <figure style={{ margin: 0, maxWidth: "100%", minWidth: "min(420px, 100%)" }}>
       <Loaded query={query} what="plot" height={310}>
         {(url) => (
-          <img src={url} alt={title} style={{ display: "block", maxWidth: "100%", borderRadius: 4 }} />
+          <img
+            src={url}
+            alt={title}
+            style={{ display: "block", maxWidth: "100%", borderRadius: 4, zoom: 0.96 }}
+          />
         )}
       </Loaded>
       <Group component="figcaption" gap="xs" px={8} pt={4}>
