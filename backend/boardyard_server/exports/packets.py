@@ -4,6 +4,7 @@ Protocol buffers merge what is concatenated and allow padded integers, so a pack
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ _PACKET_TAG, _TIMESTAMP_TAG = Trace.PACKET_FIELD_NUMBER << 3 | 2, TracePacket.TI
 _MARKS_IN_A_PIECE = 1 << 13
 
 
-def single(**fields: object) -> bytes:
+def single(**fields: Any) -> bytes:
     return bytes(Trace(packet=[TracePacket(trusted_packet_sequence_id=_SEQUENCE, **fields)]).SerializeToString())
 
 
