@@ -60,7 +60,7 @@ class Coded[T]:
         return np.array([test(value) for value in self.values], np.bool_)[self.codes]
 
     def distinct(self, rows: Rows = slice(None)) -> list[T]:
-        return [self.values[code] for code in np.flatnonzero(np.bincount(self.codes[rows]))]
+        return [self.values[code] for code in np.flatnonzero(np.bincount(self.codes[rows])).tolist()]
 
 
 class Kind(NamedTuple):
