@@ -66,7 +66,7 @@ def _rows(summary: Summary, series: Series) -> Iterator[list[str]]:
     for place, row in series.rows():
         group = summary.groups[place]
         yield [
-            joined([_point(group.params), aside("; ".join(row["doubts"]))]),
+            joined([_point({name: group.params[name] for name in summary.by}), aside("; ".join(row["doubts"]))]),
             f"{row['count']:,}" + (f" of {group.runs:,}" if row["count"] < group.runs else ""),
             html(t"<b>{with_prefix(row['median'], series.unit)}</b>"),
             _interval(row["low"], row["high"], series.unit),
