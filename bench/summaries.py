@@ -27,6 +27,7 @@ from tests.end_to_end.lab_database import LabDatabase
 from tests.labs import RunningLab, eventually
 
 RUNS = 100_000
+_NIGHTS = 100
 _METERED = {"energy": "J", "power": "W", "current": "A", "peak_current": "A", "charge": "C"}
 _OF_A_METER = {"coverage": 1.0, "clipped": False, "unresolved": False, "scope": "supply"}
 METRICS = {
@@ -73,7 +74,7 @@ def main() -> None:
         httpx.Client(base_url=f"{running.url}/api/v1", headers={"Authorization": f"Bearer {running.token}"}) as http,
         closing(LabDatabase(running)) as db,
     ):
-        blocker = lab.submit(_PLAIN | {"name": "blocker", "workload": {"run": "sleep 3000"}, "power": False})
+        blocker = lab.submit({"name": "blocker", "workload": {"run": "sleep 3000"}, "timeout": "1h", "power": False})
         for name, grid in GRIDS.items():
             sweep = finished(lab, db, grid | {"after": blocker.id})
             path = f"/experiments/{sweep.id}"
@@ -94,7 +95,7 @@ def main() -> None:
         for _ in range(100):
             finished(lab, db, {"name": "nightly", "params": {"a": [1, 2, 3]}, "repeat": 10, "after": blocker.id})
         history = partial(_fetch, http, "/history?name=nightly&metric=energy")
-        report.add("History of 100 experiments of 3 points x 10, s", _median(history), at_most=1)
+        report.add(f"History of {_NIGHTS} experiments of 3 points x 10, s", _median(history), at_most=1)
     report.finish()
 
 

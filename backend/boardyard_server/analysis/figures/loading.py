@@ -82,7 +82,9 @@ def load(
     keys, setting = np.unique(passed["setting"].astype(np.int64), return_inverse=True)
     settings = [[Part(*part) for part in legends[key]] for key in keys.tolist()]
     keys, layout = np.unique(passed["layout"].astype(np.int64), return_inverse=True)
-    rows = [(passed, np.full(len(passed), _STATES.index(State.PASSED)), setting, layout + 1, starts)]
+    rows: list[tuple[NDArray[Any], ...]] = [
+        (passed, np.full(len(passed), _STATES.index(State.PASSED)), setting, layout + 1, starts)
+    ]
     for state, board, data in cursor.execute(_UNPASSED, {"id": experiment_id}).fetchall() if numbers is None else ():
         heads = np.frombuffer(data, HEAD)
         rows.append((heads, *(np.full(len(heads), n) for n in (_STATES.index(State(state)), len(settings), 0, 0))))
