@@ -39,7 +39,7 @@ class _Plots:
         self._default = not plots
         if self._default:
             figures = load(db, experiment_id, [])
-            first = np.flatnonzero(figures.passed)[:1]
+            first = np.flatnonzero(figures.passed)[:1].tolist()
             traces = [one for row in first for one in describe_traces(db, crew_of(db, figures.run_id(row)), None)]
             plots = list(default_plots(figures, self._checks, traces))
         if number and number > len(plots):
