@@ -46,7 +46,7 @@ def read_exported(table: Table, columns: Sequence[Column], into: Measurement) ->
             unit=(parts and parts[2]) or "",
             source=source_of(columns),
             histogram=histogram,
-            **{key: cell.replace(",", ".") for key, cell in given.items()},  # type: ignore[arg-type]
+            **{key: cell.replace(",", ".") for key, cell in given.items()},
         )
     except ValidationError as error:
         raise TableError(f"the trace's {error.errors()[0]['loc'][0]} is wrong: {error.errors()[0]['msg']}") from None
@@ -57,7 +57,7 @@ def read_exported(table: Table, columns: Sequence[Column], into: Measurement) ->
 
     def chunks() -> Iterator[tuple[str, Chunk]]:
         for times, values in rows:
-            codes, others = values[value.key], other and values[other.key]
+            codes, others = values[value.key], None if other is None else values[other.key]
             if histogram and others is not None:
                 yield from histogram_chunks(spec.name, codes, others)
                 continue
