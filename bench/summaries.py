@@ -92,7 +92,7 @@ def main() -> None:
                 report.add(f"{name}: {what}, s", _median(partial(_fetch, http, f"{path}/{query}")), at_most=1)
             report.add(f"{name}: all, as the SDK's objects, s", timed(sweep.summary)[0])
         report.add("Packing one run as it settles, ms", timed(lambda: db.rows(_PACK_AGAIN, sweep.id))[0])
-        for _ in range(100):
+        for _ in range(_NIGHTS):
             finished(lab, db, {"name": "nightly", "params": {"a": [1, 2, 3]}, "repeat": 10, "after": blocker.id})
         history = partial(_fetch, http, "/history?name=nightly&metric=energy")
         report.add(f"History of {_NIGHTS} experiments of 3 points x 10, s", _median(history), at_most=1)
@@ -109,7 +109,7 @@ def finished(lab: Lab, db: LabDatabase, keys: dict[str, object]) -> Submission:
 def _peers(db: LabDatabase, sweep: Submission) -> Iterator[tuple[str, float]]:
     def read() -> pl.DataFrame:
         schema = {"point": pl.Int64, "metrics": pl.Struct(dict.fromkeys(METRICS, pl.Struct({"value": pl.Float64})))}
-        rows = pl.read_ndjson("\n".join(db.rows(_ROWS, sweep.id)).encode(), schema=schema)
+        rows = pl.read_ndjson("\n".join(row for (row,) in db.rows(_ROWS, sweep.id)).encode(), schema=schema)
         return rows.select("point", *(pl.col("metrics").struct[name].struct["value"].alias(name) for name in METRICS))
 
     each = pl.exclude("point")
