@@ -97,7 +97,7 @@ function RunPlot({ run }: { run: Run }) {
                 ? "No samples yet."
                 : run.traces.length > 0
                   ? "This run has no samples over time."
-                  : "This run has no traces over time."}
+                  : "This run has no traces."}
             </Center>
           )
         }

@@ -40,9 +40,7 @@ export function RunPage() {
           {!run.board && <Builds experimentId={run.experiment_id} />}
           {/* Why a workload failed is in its log, so that comes first. */}
           {run.state === "failed" && <Logs run={run} />}
-          {!(run.traces.length > 0 && run.traces.every((trace) => trace.histogram)) && (
-            <Timeline runId={id} live={!isFinal(run.state)} viewport={viewport} />
-          )}
+          <Timeline runId={id} live={!isFinal(run.state)} viewport={viewport} />
           <Metrics run={run} />
           {run.state !== "failed" && <Logs run={run} />}
           {run.artifacts.length > 0 && <Artifacts run={run} />}

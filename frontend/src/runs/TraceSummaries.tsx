@@ -9,8 +9,7 @@ import { useFirstFew } from "../ui/useFirstFew";
 const COLUMNS: Record<string, (trace: TraceSummary) => string> = {
   Samples: (trace) => formatCount(trace.count),
   Gaps: (trace) => (trace.histogram ? MISSING : formatCount(trace.gaps)),
-  Duration: (trace) =>
-    trace.histogram ? MISSING : trace.histogram ? MISSING : formatQuantity(trace.duration, "s"),
+  Duration: (trace) => (trace.histogram ? MISSING : formatQuantity(trace.duration, "s")),
   Min: (trace) => formatQuantity(trace.min, trace.unit),
   Mean: (trace) => formatQuantity(trace.mean, trace.unit),
   p50: (trace) => formatQuantity(trace.p50, trace.unit),
