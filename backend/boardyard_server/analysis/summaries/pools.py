@@ -38,7 +38,7 @@ class Pool:
 
 
 def pools(groups: Groups, metric: str, least_coverage: float) -> Iterator[Pool]:
-    """The strongest source first."""
+    """The strongest source first, and within a source in the order of the runs."""
     figures, count = groups.figures, len(groups)
     column, types = figures.column(metric), figures.board_type
     lacking = np.bincount(groups.of[figures.passed & np.isnan(column.values)], minlength=count) > 0
@@ -55,7 +55,7 @@ def pools(groups: Groups, metric: str, least_coverage: float) -> Iterator[Pool]:
         for code in np.flatnonzero(np.bincount(likeness)).tolist()
         if (kind := column.kind.values[code // len(types.values)])
     }
-    for like in sorted(found, key=lambda one: (list(Source).index(one.source), repr(one))):
+    for like in sorted(found, key=lambda one: (list(Source).index(one.source), int(np.argmax(likeness == found[one])))):
         rows = np.flatnonzero(likeness == found[like])
         of, values = groups.of[rows], column.values[rows]
         there = np.bincount(of, minlength=count) > 0
