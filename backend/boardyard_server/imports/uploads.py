@@ -36,11 +36,14 @@ _UNREAD = select(Import.id).where(Import.blob.is_not(None)).order_by(Import.expi
 
 
 def receive(backend: Backend, owner_id: UUID, upload: Upload, pieces: Iterable[bytes]) -> UUID:
-    import_id = uuid4()
+    import_id, size = uuid4(), 0
     with new_blob(backend, "imports/upload") as (key, write):
         for piece in pieces:
             backend.need_room(len(piece), database=False)
             write(piece)
+            size += len(piece)
+        if not size:
+            raise InputError("the body is empty; send the file in it, as `curl --data-binary @FILE` does")
     with backend.transaction() as db:
         keep(db, key)
         db.add(Import(id=import_id, owner_id=owner_id, expires_at=datetime.now(UTC) + _KEPT, blob=key, upload=upload))
