@@ -11,7 +11,7 @@ from uuid import UUID
 
 from boardyard.experiment.grid import BOARD
 from boardyard.wire.checks import CheckResult
-from boardyard_server.analysis.checks.service import results_of
+from boardyard_server.analysis.checks.service import results_of, skipped_of
 from boardyard_server.backend import Backend
 from boardyard_server.experiments.service import progress
 from boardyard_server.exports.pages import pages_of
@@ -20,13 +20,14 @@ from boardyard_server.exports.words import metric_words, point_words
 
 _SPECIAL = re.compile('[&<>"\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]')
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
-_FAULTS = {"passed": "", "failed": "failure", "unsure": "failure"}
+_FAULTS = {"passed": "", "failed": "failure", "unsure": "failure", "skipped": "skipped"}
 """Any other state is an error: the lab's fault, or no result at all."""
 
 
 def junit(backend: Backend, experiment_id: UUID) -> Iterator[bytes]:
     with backend.snapshot() as db:
         experiment, verdicts = progress(db, experiment_id), results_of(db, experiment_id)
+        skipped = skipped_of(db, experiment_id)
     # The counts come before the cases.
     with spool() as first, spool() as second:
         runs, checks = _Suite(f"{experiment.name}: runs", first), _Suite(f"{experiment.name}: checks", second)
@@ -37,6 +38,8 @@ def junit(backend: Backend, experiment_id: UUID) -> Iterator[bytes]:
         for check in verdicts:
             names[check.name] += 1
             _add_check(checks, check, check.name if names[check.name] == 1 else f"{check.name} ({names[check.name]})")
+        for one in skipped:
+            checks.add(one.name, 0, "skipped", one.reason, {}, "")
         totals = _attributes({"name": experiment.name, **_totals(runs.counts + checks.counts)})
         yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites{totals}>\n'.encode()
         for suite in (one for one in (runs, checks) if one.counts):
@@ -90,7 +93,7 @@ def _add_check(suite: _Suite, check: CheckResult, name: str) -> None:
 
 
 def _totals(counts: Counter[str]) -> dict[str, object]:
-    faults = {"failures": counts["failure"], "errors": counts["error"], "skipped": 0}
+    faults = {"failures": counts["failure"], "errors": counts["error"], "skipped": counts["skipped"]}
     return {"tests": counts["tests"], **faults, "time": f"{counts['µs'] / 1e6:.6f}"}
 
 

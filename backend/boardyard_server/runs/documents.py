@@ -38,10 +38,12 @@ _COLUMNS = f"""run.id, run.state, attempt.board, run.params, run.repeat, experim
 _TABLES = """runs AS run JOIN experiments AS experiment ON experiment.id = run.experiment_id
     LEFT JOIN lanes AS lane ON lane.experiment_id = run.experiment_id AND lane.number = run.lane
     LEFT JOIN attempts AS attempt ON attempt.id = run.attempt_id"""
+RUNS_AS_RESULTS = f"{_TABLES} CROSS JOIN LATERAL (SELECT {_COLUMNS}) AS columns"
+"""For a FROM clause. `columns` has the fields of a `RunResult`, and those that a query leaves out cost nothing."""
 
 _RESULTS = f"""
     SELECT string_agg(document::text, ',' ORDER BY run.number)
-    FROM {_TABLES}, LATERAL (SELECT {_COLUMNS}) AS columns, row_to_json(columns) AS document"""
+    FROM {RUNS_AS_RESULTS}, row_to_json(columns) AS document"""
 _PAGE = text(f"{_RESULTS} WHERE run.experiment_id = :experiment AND run.number >= :start AND run.number < :stop")
 _CHOSEN = text(f"{_RESULTS} WHERE run.id = ANY(:runs)")
 _LATEST = text(f"""

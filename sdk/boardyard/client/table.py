@@ -21,12 +21,7 @@ _LAST = {"reason": _TEXT, "submitted_at": _TIME, "started_at": _TIME, "finished_
 _OWN = _FIRST | {"lane": _TEXT, "warmup": _FLAG} | _LAST
 _FIELDS = {"value": _NUMBER, "unit": _TEXT, "source": _TEXT, "scope": _TEXT, "coverage": _NUMBER}
 _FIELDS |= {"clipped": _FLAG, "unresolved": _FLAG}
-_UNREMARKABLE: dict[str, set[object]] = {
-    "scope": {None},
-    "coverage": {None, 1},
-    "clipped": {None, False},
-    "unresolved": {None, False},
-}
+_ALWAYS = ("value", "source")
 
 
 class Key(NamedTuple):
@@ -46,19 +41,19 @@ class Column:
 
 
 class Layout:
-    """Learns the columns from runs that come a page at a time, so that all pages can then get the same ones.
+    """Learns the columns from runs that come a page at a time, so that all pages can then get the same ones."""
 
-    With `detailed`, a metric also has `NAME.unit`, and its scope, coverage, clipped and unresolved if any run's are
-    worth a remark.
-    """
-
-    def __init__(self, conditions: bool = False, warmup: bool = False, detailed: bool = False) -> None:
+    def __init__(self, conditions: bool = False, warmup: bool = False) -> None:
         self._conditions, self._warmup = conditions, warmup
-        self._fields = tuple(_FIELDS) if detailed else ("value", "source")
         self._kinds: dict[Key, set[type]] = {}
         """Of the values of each parameter and condition."""
-        self._metrics: dict[str, set[str]] = {}
+        self.metrics: dict[str, set[str]] = {}
+        """The fields of each that are columns."""
         self._lanes = False
+
+    def show(self, metric: str, fields: Iterable[str] = ()) -> None:
+        """Give it columns for its value and source, and for these fields too."""
+        self.metrics.setdefault(metric, set(_ALWAYS)).update(fields)
 
     def take(self, runs: Sequence[dict[str, Any]]) -> Cells:
         runs = [run for run in runs if self._warmup or not run.get("warmup")]
@@ -70,11 +65,10 @@ class Layout:
                     cells[key := Key(group, name)] = [run[group].get(name) for run in runs]
                     self._kinds.setdefault(key, set()).update(map(_kind, cells[key]))
         for name in _names(runs, "metrics"):
-            metrics, shown = [run["metrics"].get(name, {}) for run in runs], self._metrics.setdefault(name, set())
-            for field in self._fields:
-                cells[key := Key("metrics", name, field)] = [metric.get(field) for metric in metrics]
-                if field not in _UNREMARKABLE or not _UNREMARKABLE[field].issuperset(cells[key]):
-                    shown.add(field)
+            self.show(name)
+            metrics = [run["metrics"].get(name, {}) for run in runs]
+            for field in _ALWAYS:
+                cells[Key("metrics", name, field)] = [metric.get(field) for metric in metrics]
         return cells
 
     def columns(self) -> dict[str, Column]:
@@ -91,7 +85,7 @@ class Layout:
             add(THROTTLED, throttled, typed.pop(throttled))
         for key in (key for key in typed if key.group == "params"):
             add(key.name, key, typed[key])
-        for name, shown in self._metrics.items():
+        for name, shown in self.metrics.items():
             for field in (field for field in _FIELDS if field in shown):
                 add(name if field == "value" else f"{name}.{field}", Key("metrics", name, field), _FIELDS[field])
         for key in (key for key in typed if key.group == "conditions"):

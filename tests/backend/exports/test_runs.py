@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from junitparser import Error, Failure, JUnitXml
 from polars.testing import assert_frame_equal
+from sqlalchemy import select
 
 from boardyard.errors import InputError
 from boardyard.wire.base import State
@@ -17,6 +18,7 @@ from boardyard.wire.reports import Finished
 from boardyard_server.analysis.figures import Coded, load
 from boardyard_server.exports import bencher
 from boardyard_server.exports.tables import as_csv
+from boardyard_server.runs.tables import Run
 from tests.backend.exports.scripts import exported, metric, play
 
 FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", " =A1", "\t1", "\r=1", "\uff1dA1", "-", "-inf"]
@@ -56,6 +58,36 @@ def test_tables_are_the_clients_with_units_and_a_late_metric_has_its_column(serv
     marked = table.with_columns(pl.lit("'=x").alias("params.state"))
     assert_frame_equal(pl.read_csv(answer.content, schema=table.schema), marked)
     assert f'filename="a-b-e-{experiment.id[:8]}.csv"' in answer.headers["content-disposition"]
+
+
+def test_a_table_has_the_figures_of_warm_ups_and_failed_runs_among_the_passed(server):
+    agent = server.agent()
+    experiment = server.submit(params={"n": [0, 1, 2, 3]}, warmup=1)
+
+    def script(order):
+        n = int(order.environment["n"])
+        own = [metric(f"only{n}", n, "B"), metric("shared", n, "J", "modelled" if n % 2 else "measured")]
+        return [*own, Finished(state=State.FAILED, reason="no")] if n == 1 else own
+
+    for _ in range(experiment.progress().total):
+        play(server, agent, script)
+    with server.backend.transaction() as db:
+        doubted = {"value": None, "unit": "J", "source": "measured", "scope": "supply", "coverage": 0.25}
+        for run in db.scalars(select(Run).where(Run.point.in_([1, 2]))):
+            run.metrics = run.metrics | {"energy": doubted | {"clipped": run.point == 1, "unresolved": False}}
+
+    for warmup in (False, True):
+        table = pl.read_parquet(exported(experiment, "parquet", warmup=warmup, conditions=True))
+        own = experiment.table(conditions=True, warmup=warmup)
+        assert_frame_equal(table.select(own.columns), own)
+    assert table["warmup"].any()
+    assert "energy.unresolved" not in table.columns
+    assert table.filter(~pl.col("warmup")).select("energy.scope", "energy.coverage", "energy.clipped").rows() == [
+        (None, None, None),
+        ("supply", 0.25, True),
+        ("supply", 0.25, False),
+        (None, None, None),
+    ]
 
 
 def test_junit_passes_only_what_passed_and_survives_control_characters(server):

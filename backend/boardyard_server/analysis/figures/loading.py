@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from pydantic_core import from_json
 from sqlalchemy.orm import Session
 
-from boardyard.errors import BoardyardError, NotFoundError
+from boardyard.errors import NotFoundError
 from boardyard.experiment.battery import Capacity, capacity_of
 from boardyard.experiment.grid import BOARD
 from boardyard.wire.base import ParamValue, State
 from boardyard_server.analysis.figures import derived, tables  # noqa: F401  (the tables are read as SQL)
 from boardyard_server.analysis.figures.columns import Coded, Column, Figures, Ints
-from boardyard_server.analysis.figures.packing import CELL, HEAD, NO_CELL, VERSION, Cells, Part, board_type
+from boardyard_server.analysis.figures.packing import CELL, HEAD, NO_CELL, VERSION, Cells, Part, board_type, heads_of
 from boardyard_server.database.engine import binary_cursor
 
 type Cursor = psycopg.Cursor[Any]
@@ -137,9 +137,7 @@ def _read_passed(
             which = np.searchsorted(keys, np.frombuffer(head, HEAD)["layout"]).tolist()
             data = np.frombuffer(data, f"V{CELL.itemsize}")[np.concatenate([chosen[one] for one in which])].tobytes()
         cells.append(data)
-    passed = np.frombuffer(b"".join(heads), HEAD)
-    if (passed["version"] != VERSION).any():
-        raise BoardyardError("a later release of Boardyard stored these figures; upgrade this server")
+    passed = heads_of(b"".join(heads))
     widths = np.array([one.sum() for one in chosen], np.int64)[np.searchsorted(keys, passed["layout"])]
     kept = {key: [one for one in layout if wanted is None or one[0] in wanted] for key, layout in layouts.items()}
     return passed, np.frombuffer(b"".join([*cells, NO_CELL]), CELL), np.cumsum(widths) - widths, kept

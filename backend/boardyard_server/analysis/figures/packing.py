@@ -4,12 +4,13 @@ A run's head names two legends, each a JSON list. Its layout has `[name, unit, s
 cells. Its setting has `[role, board, throttled, architecture, kind, meter, tags]` for each of its roles.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boardyard.errors import BoardyardError
 from boardyard.sources import Source
 from boardyard_server.analysis.figures.columns import Coded, Column, Ints, Kind
 from boardyard_server.scheduler.fleet import LIKE
@@ -26,6 +27,23 @@ CELL = np.dtype([("value", ">f8"), ("marks", ">u4")])
 """The marks are the coverage in billionths, and above that two flags."""
 _WHOLE, _CLIPPED, _UNRESOLVED = 10**9, 1 << 30, 1 << 31
 NO_CELL = np.array([(np.nan, _WHOLE)], CELL).tobytes()
+
+
+def heads_of(data: bytes) -> NDArray[np.void]:
+    heads = np.frombuffer(data, HEAD)
+    if (heads["version"] != VERSION).any():
+        raise BoardyardError("a later release of Boardyard stored these figures; upgrade this server")
+    return heads
+
+
+def pack(metrics: Mapping[str, Mapping[str, Any]]) -> tuple[list[Any], bytes]:
+    """The layout and the cells of a run that the database has not packed: a warm-up, or one that did not pass."""
+    layout, cells = [], []
+    for name, one in metrics.items():
+        flags = _CLIPPED * bool(one.get("clipped")) | _UNRESOLVED * bool(one.get("unresolved"))
+        layout.append((name, one["unit"], one["source"], one.get("scope")))
+        cells.append((one["value"], round(min(max(one.get("coverage", 1), 0), 1) * _WHOLE) | flags))
+    return layout, np.array(cells, CELL).tobytes()
 
 
 class Part(NamedTuple):
