@@ -15,6 +15,7 @@ from boardyard.experiment.roles import MOST_ROLES, RoleName
 from boardyard.sources import Source
 from boardyard.wire.base import Clock, Name, RelativePath, Sha256, State, Unit
 from boardyard.wire.checks import CheckResult, PointAtMax
+from boardyard.wire.imports import Labels
 from boardyard.wire.results import DerivedMetric, Metric, TraceSummary
 from boardyard_server.analysis.checks.baselines import Baseline
 from boardyard_server.analysis.checks.tables import FORMAT, Judgement
@@ -132,7 +133,7 @@ _COUNTS = {state.value: NonNegativeInt if state.final else Literal[0] for state 
 EXPERIMENT = Carried(
     Experiment,
     Parent(*["it.id = %(experiment)s"] * 2),
-    {"name": Name, "submitted_at": _Moment, "finished_at": _Moment, **_COUNTS},
+    {"name": Name, "labels": Labels, "submitted_at": _Moment, "finished_at": _Moment, **_COUNTS},
     local=("number", "owner_id", "definition", "deadline_at", "held", "state"),
 )
 RUNS = Carried(

@@ -38,6 +38,8 @@ class Experiment(Base):
     owner_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
     definition: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     """A recording has none, and no lanes."""
+    labels: Mapped[dict[str, Any]] = mapped_column(deferred=True, server_default="{}")
+    """An import's. Any other experiment's are in its definition."""
     terms: Mapped[Terms] = mapped_column(ModelJson(Terms), server_default="{}")
     deadline_at: Mapped[datetime | None]
     """When the runs that still wait are given up."""

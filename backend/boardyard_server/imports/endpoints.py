@@ -9,6 +9,7 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
@@ -36,6 +37,7 @@ from boardyard_server.web.idempotency import HEADER
 
 router = APIRouter(prefix="/imports", tags=["imports"])
 _JSON = "application/json"
+_LABEL = r"^[^\x00-\x1f\x7f=]{1,200}=[^\x00-\x1f\x7f]{1,200}$"
 _PENDING: dict[int | str, dict[str, Any]] = {202: {"model": PendingImport}}
 
 
@@ -44,6 +46,8 @@ class _Parameters(Options):
     """The file's name, for messages and the run's conditions."""
     name: Name | None = None
     """Of the experiment; by default the file's."""
+    label: list[Annotated[str, Field(pattern=_LABEL)]] = Field(default=[], max_length=100)
+    """NAME=VALUE, for the experiment's history."""
     wait: Annotated[float, Query(ge=0, le=86_400)] = 3600
     """Seconds after which the answer is 202, if the lab is still at it."""
 
@@ -58,7 +62,7 @@ async def import_file(
     if HEADER in request.headers:
         raise InputError(f"an upload takes no {HEADER}; with `wait=0` its answer comes at once, with the import's id")
     options = given.model_dump(include=set(Options.model_fields), exclude_defaults=True)
-    about = {"name": given.name or given.file}
+    about = {"name": given.name or given.file, "labels": dict(pair.split("=", 1) for pair in given.label)}
     upload = Upload(file=given.file, about=about, options=options, actor=caller.actor, address=caller.address)
     import_id = await consume_body(request, backend, partial(uploads.receive, backend, caller.id, upload))
 

@@ -77,7 +77,7 @@ def commit(backend: Backend, db: Session, staged: Import, about: ImportCommit, a
     apart = count > 1 and not about.repeats
     if apart and len({file.name for file in about.files}) < count:
         raise InputError("two of the files have the same name")
-    db.add(Experiment(id=staged.id, name=about.name, owner_id=staged.owner_id, running=count))
+    db.add(Experiment(id=staged.id, name=about.name, labels=about.labels, owner_id=staged.owner_id, running=count))
     db.flush()
     for number, (attempt_id, file) in enumerate(zip(staged.attempts, about.files, strict=True)):
         run = Run(

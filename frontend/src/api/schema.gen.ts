@@ -3204,6 +3204,13 @@ export interface components {
         ImportCommit: {
             /** Name */
             name: string;
+            /**
+             * Labels
+             * @default {}
+             */
+            labels: {
+                [key: string]: string;
+            };
             /** Files */
             files: components["schemas"]["ImportedFile"][];
             /**
@@ -4046,6 +4053,11 @@ export interface components {
              * @description The built-in workload that the lab builds for it.
              */
             use: string | null;
+            /**
+             * Checks Passed
+             * @description Whether all did. Null without checks, and until their verdicts are stored, a moment after the last run ends.
+             */
+            checks_passed: boolean | null;
         };
         /** QuantilesBody */
         QuantilesBody: {
@@ -5915,10 +5927,14 @@ export interface operations {
                 date_order?: ("ymd" | "dmy" | "mdy") | null;
                 /** @description How many devices' rows take turns in a table, if no column tells them apart. */
                 devices?: number | null;
+                /** @description The longest time between a table's rows, such as 5s, that is not a gap. */
+                longest_step?: number | null;
                 /** @description The file's name, for messages and the run's conditions. */
                 file?: string;
                 /** @description Of the experiment; by default the file's. */
                 name?: string | null;
+                /** @description NAME=VALUE, for the experiment's history. */
+                label?: string[];
                 /** @description Seconds after which the answer is 202, if the lab is still at it. */
                 wait?: number;
             };

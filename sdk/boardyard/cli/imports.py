@@ -16,6 +16,7 @@ lazy from rich.console import Console
 from boardyard import connect
 from boardyard.cli.arguments import AsJson
 from boardyard.cli.figures import with_prefix
+from boardyard.cli.questions import parse_values
 from boardyard.cli.report import page_url
 from boardyard.cli.terminal import Column, bold, coloured, printable, screen_width, show, show_table, tell
 from boardyard.cli.waiting import exit_by
@@ -29,6 +30,10 @@ lazy from boardyard.cli.reproducing import show_imported
 def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="Gzipped or not.")],
     name: Annotated[str | None, typer.Option(help="Of the experiment; by default the file's.")] = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", metavar="KEY=VALUE", help="Label it for its history, as with its commit."),
+    ] = None,
     repeats: Annotated[bool, typer.Option("--repeats", help="The files are repeats of one measurement.")] = False,
     as_json: AsJson = False,
     **options: Any,
@@ -40,8 +45,9 @@ def import_files(
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what is staged is dropped at once
     given = {option: value for option, value in options.items() if value is not None}
+    named = {key: values[-1] for key, values in parse_values("--label", labels).items()}
     if crates := list(filter(is_crate, files)):
-        if len(files) > 1 or name or repeats or given:
+        if len(files) > 1 or name or named or repeats or given:
             raise InputError(f"{crates[0]} is a crate, which is imported unchanged; give it alone, with no options")
         with connect() as lab:
             with _bar() as progress:
@@ -50,7 +56,9 @@ def import_files(
         return
     with connect() as lab:
         with _bar() as progress:
-            experiment = lab.import_files(*files, name=name, repeats=repeats, progress=progress, wait=False, **given)
+            experiment = lab.import_files(
+                *files, name=name, labels=named, repeats=repeats, progress=progress, wait=False, **given
+            )
         try:
             results = experiment.wait().results()
         except KeyboardInterrupt:

@@ -91,6 +91,7 @@ class Lab(Historian):
         self,
         *files: str | Path,
         name: str | None = None,
+        labels: Mapping[str, str | int] | None = None,
         repeats: bool = False,
         progress: Callable[[int, int], None] | None = None,
         wait: bool = True,
@@ -102,6 +103,7 @@ class Lab(Historian):
         measurement. `progress` is told the bytes that have been read, and those of all the files.
         """
         about: dict[str, object] = {"repeats": repeats} | ({} if name is None else {"name": name})
+        about["labels"] = {key: str(value) for key, value in (labels or {}).items()}
         paths, most = list(map(Path, files)), self.limits.import_bytes
         experiment = import_files(self._transport, paths, parse_options(options), about, most, progress)
         return experiment.wait() if wait else experiment

@@ -28,6 +28,7 @@ def _in_unit(unit: str, value: object) -> object:
 
 Volts = Annotated[float, Field(ge=1e-6, le=1e6), BeforeValidator(partial(_in_unit, "V"))]
 Hertz = Annotated[float, Field(ge=1e-6, le=1e9), BeforeValidator(partial(_in_unit, "Hz"))]
+Seconds = Annotated[float, Field(ge=1e-9, le=1e9), BeforeValidator(partial(_in_unit, "s"))]
 
 
 class Options(Wire):
@@ -59,6 +60,8 @@ class Options(Wire):
     """The order of year, month and day in a table's dates."""
     devices: Annotated[int, Field(ge=1, le=64)] | None = None
     """How many devices' rows take turns in a table, if no column tells them apart."""
+    longest_step: Seconds | None = None
+    """The longest time between a table's rows, such as 5s, that is not a gap."""
 
 
 def flag(field: str) -> str:

@@ -9,6 +9,7 @@ from boardyard.wire.base import Name, Text, Wire
 from boardyard.wire.reports import Condition, Measured
 
 MOST_FILES = 1000
+Labels = Annotated[dict[Name, Name], Field(max_length=100)]
 
 
 class StagingRequest(Wire):
@@ -36,6 +37,7 @@ class ImportedFile(Wire):
 
 class ImportCommit(Wire):
     name: Name
+    labels: Labels = {}
     files: list[ImportedFile]
     repeats: bool = False
     """The files are repeats of one measurement. Otherwise each of several is a value of the parameter `file`."""

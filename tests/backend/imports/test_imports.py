@@ -188,3 +188,13 @@ def test_a_histogram_is_never_expanded_and_has_no_times(server):
         answer = server.http.get(f"/runs/{run.id}/trace/{question}?name=latency")
         assert (answer.status_code, "ask for its bins" in answer.text) == (422, True)
     assert server.sql("SELECT count(*) FROM trace_cells") == [0]
+
+
+def test_labels_place_imports_in_a_history(server, tmp_path):
+    path = write_ppk2(tmp_path / "tag.ppk2", [1e6] * 4, 2)
+    server.lab.import_files(path, name="tag", labels={"build": 7}, wait=False)
+    server.settle()
+    upload(server, path.read_bytes(), name="tag", label=["build=a=b"]).raise_for_status()
+    assert [one.labels for one in server.lab.history("tag", "charge").experiments] == [{"build": "7"}, {"build": "a=b"}]
+    assert len(server.lab.history("tag", "charge", labels={"build": "7"}).experiments) == 1
+    assert server.http.post("/imports", content=b"x", params={"label": "build"}).status_code == 422

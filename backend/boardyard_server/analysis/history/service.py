@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from boardyard.documents.tree import quote
@@ -73,7 +73,7 @@ def history(backend: Backend, past: Past, metric: str, where: figures.Where, bat
 
 
 def _experiments(db: Session, past: Past) -> list[PastExperiment]:
-    labels = Experiment.definition["labels"]
+    labels = func.coalesce(Experiment.definition["labels"], Experiment.labels)
     query = select(Experiment.id, Experiment.state, Experiment.submitted_at, labels, Experiment.passed).where(
         Experiment.name == past.name,
         Experiment.finished_at.is_not(None),

@@ -57,6 +57,8 @@ def read_blocks(source: SourceFile, header: Header, width: int, notes: list[str]
             line for line in tail.decode(errors="replace").split("\n")[len(tail) == _TAIL_BYTES :] if line.strip()
         ]
         if rest.endswith(b"\r") or _is_whole(rest.decode(errors="replace"), before, header.separator, width):
+            if not rest.endswith(b"\r") and len(before) > 1 and len(rest) < min(map(len, before)) - 1:
+                notes.append(f"Line {first}, the last, is short and has no ending, but is taken to be whole.")
             rest += b"\n"
             yield Block(rest, first, _count(rest, _NEWLINE))
         else:

@@ -45,6 +45,10 @@ def choose_clock(columns: Sequence[Column], options: Options) -> list[Column]:
     else:
         found = [column for column in columns if column.is_clock]
         found = found or [column for column in columns if holds_moments(column)]
+        if not found and columns[0].unit == "s" and not columns[0].quantity and runs_forward(columns[0]):
+            found = list(columns[:1]) * any(column.unit in ("W", "A", "J") for column in columns)
+        if not found and len(columns) == 1 and all(re.search(r"\d +-?\d", cell) for cell in columns[0].cells[:5]):
+            raise TableError("spaces separate the cells; save the file with commas, semicolons or tabs between them")
         if not found:
             raise TableError(
                 f"none of the columns {titles(columns)} is named as a time; name it with --time-column, "

@@ -22,12 +22,18 @@ _SPELLING = (
     r"(?P<zone>z|utc|gmt)?(?:(?P<sign>[-+])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
 _YEAR_FIRST = re.compile(r"(?:19|20)\d\d([-/])\d\d\1\d\d([T ])\d\d:\d\d:\d\d(?:\.(\d+))?(Z|[-+]\d\d:?\d\d)?")
+_YEAR_LAST = re.compile(r"\d\d?([-/.])\d\d?\1(?:19|20)\d\d \d\d?:\d\d:\d\d(?:\.(\d+))?")
 _ORDERS = {"ymd": "abc", "dmy": "cba", "mdy": "cab"}
 """Which parts of a date are its year, month and day."""
 
 
 def is_moment(cell: str) -> bool:
     return bool(cell) and re.fullmatch(_SPELLING, cell[:100].lower()) is not None
+
+
+def _fractions(digits: str | None) -> list[str]:
+    """Polars is faster where the fraction has a fixed width."""
+    return [*{0: [""], 3: [".%3f"], 6: [".%6f"], 9: [".%9f"]}.get(len(digits or ""), []), "%.f"]
 
 
 class Calendar:
@@ -57,7 +63,7 @@ class Calendar:
             self._dated, self._zoned = True, moments.dtype.time_zone is not None
             readings = {"ymd": moments.dt.epoch("ns").to_numpy()}
         else:
-            readings = self._any_spelling(cells, lines)
+            readings = self._year_last(cells) or self._any_spelling(cells, lines)
         origins = {order: self._origins.get(order) for order in readings}
         origins = {order: int(readings[order][0]) if at is None else at for order, at in origins.items()}
         self._origins = dict(origins)
@@ -76,14 +82,26 @@ class Calendar:
         """The usual spelling, read several times faster."""
         if self._dated is False or not (like := _YEAR_FIRST.fullmatch(cells[0])):
             return None
-        # Polars is faster still where the fraction has a fixed width.
-        fixed = {0: [""], 3: [".%3f"], 6: [".%6f"], 9: [".%9f"]}.get(len(like[3] or ""), [])
-        for fraction in (*fixed, "%.f"):
+        for fraction in _fractions(like[3]):
             spelling = f"%Y{like[1]}%m{like[1]}%d{like[2]}%H:%M:%S{fraction}{'%#z' if like[4] else ''}"
             moments = cells.str.to_datetime(spelling, time_unit="ns", strict=False, cache=False)
             if not moments.has_nulls():
                 return moments
         return None
+
+    def _year_last(self, cells: pl.Series) -> dict[str, Times]:
+        """The next most usual. If one order reads every cell, an order that does not is ruled out."""
+        if self._dated is False or not (like := _YEAR_LAST.fullmatch(cells[0])):
+            return {}
+        found = {}
+        for order, start in {"dmy": f"%d{like[1]}%m", "mdy": f"%m{like[1]}%d"}.items():
+            if order in self._origins and not (like[1] == "." and found):
+                spelling = f"{start}{like[1]}%Y %H:%M:%S{_fractions(like[2])[0]}"
+                moments = cells.str.to_datetime(spelling, time_unit="ns", strict=False, cache=False)
+                if not moments.has_nulls() and moments.dt.year().is_between(1900, 2200).all():
+                    found[order] = moments.dt.epoch("ns").to_numpy()
+        self._dated = True if found else self._dated
+        return found
 
     def _any_spelling(self, cells: pl.Series, lines: pl.Series) -> dict[str, Times]:
         parts = cells.str.to_lowercase().str.extract_groups(_SPELLING).struct.unnest()

@@ -57,7 +57,21 @@ def _plain(clues: Clues) -> Dialect:
     devices = None
     if any(column.unit in ("W", "A", "J") for column in clues.columns):
         devices = next(filter(None, (told_apart(key) for key in clues.named(_DEVICE_KEYS) if not key.unit)), None)
+        if not devices and not clues.options.devices:
+            devices = next(filter(None, (told_apart(key) for key in clues.columns if _cycles(key, clues))), None)
     return Dialect("", clues.columns, devices=devices or _taking_turns(clues.options.devices, "device"))
+
+
+def _cycles(key: Column, clues: Clues) -> bool:
+    """Whether a column of any name goes round the same values, at one time a round unless it is called an index."""
+    count = len(set(key.cells))
+    if key.unit or key.quantity or key.is_clock or not key.words or not 1 < count <= len(key.cells) // 2:
+        return False
+    if key.cells[count:] != key.cells[:-count]:
+        return False
+    clocks = [column.cells for column in clues.columns if column.is_clock and len(set(column.cells)) > 1]
+    shared = [all(time == times[at - at % count] for at, time in enumerate(times)) for times in clocks]
+    return key.name in ("index", "id") or (bool(shared) and all(shared))
 
 
 def _powertool(clues: Clues) -> Dialect | None:

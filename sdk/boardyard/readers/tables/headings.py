@@ -26,6 +26,7 @@ _NO_RAIL = frozenset(
 
 _BRACKETED = re.compile(r"(.*)[(\[{]([^()\[\]{}]*)[)\]}]")
 _SUFFIXED = re.compile(r"(?:(.*?)(?: in |[ _/.-]))??((?:(?:[munk]|milli|micro|nano)[ _])?[^ _/.-]+)", re.IGNORECASE)
+_CAMEL_UNIT = re.compile(r"(?<=[a-z]{4})(?=(?:[MUN][savwj]|[SAVWJ])$)")
 _PREFIXES = {"": "", "m": "m", "u": "u", "n": "n", "milli": "m", "micro": "u", "nano": "n"}
 _BASES = {
     "s": ("s", "sec", "secs", "second", "seconds"),
@@ -90,7 +91,9 @@ class Column:
     @property
     def rail(self) -> str:
         """What the heading says besides the quantity."""
-        return "_".join(word for word in (self.device, *self.words) if word and word not in _NO_RAIL)
+        # On the mains this is the power, which current times voltage is not.
+        words = self.words[1:] if self.words[:2] in (("active", "power"), ("real", "power")) else self.words
+        return "_".join(word for word in (self.device, *words) if word and word not in _NO_RAIL)
 
     @property
     def quantity(self) -> str:
@@ -151,7 +154,7 @@ def _parse(index: int, heading: str) -> Column:
         written = bracketed[2].strip()[:40]
         # A clock's brackets also hold formats and zones.
         return column if column.is_clock and not _spelled(written) else _with_written(column, written)
-    if (suffixed := _SUFFIXED.fullmatch(text)) and (spelled := _spelled(suffixed[2])):
+    if (suffixed := _SUFFIXED.fullmatch(_CAMEL_UNIT.sub("_", text))) and (spelled := _spelled(suffixed[2])):
         column = _with_written(Column(index, heading, _words(suffixed[1] or "")), suffixed[2])
         # `phase_a` is not in amperes, nor `latency_min` in minutes.
         if spelled in ("min", "h", "day"):

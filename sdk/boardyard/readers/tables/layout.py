@@ -121,7 +121,8 @@ def _main(
         recipes = [Recipe(TraceSpec(name="power", unit="W", scope=scope.kind), parts, "sum")]
     elif whole:
         rail = rails[whole[0]]
-        supply = next((name for name in _SUPPLIES if name in rails and not rails[name].draws), None)
+        supplies = (re.sub("^i", "v", whole[0]), *_SUPPLIES)  # `Vbat` goes with `Ibat`
+        supply = next((name for name in supplies if name in rails and not rails[name].draws), None)
         if "V" not in rail.columns and supply is not None and not options.voltage:
             rail.columns["V"] = rails.pop(supply).columns["V"]
         if len(chosen) == 1 and chosen[0].unit in ("A", "J"):

@@ -49,6 +49,7 @@ class Rows:
         self._count = self._timeless = self._remarks = self._steps_back = 0
         self._first_remark = self._first_step_back = 0
         self._latest: int | None = None
+        self._advances = False
         self._total: tuple[str, int] | None = None
         """A row with numbers and words for a time, which may only come after the samples."""
 
@@ -145,17 +146,27 @@ class Rows:
         if len(back):
             self._steps_back += len(back)
             self._first_step_back = self._first_step_back or lines[int(back[0])]
+        if not self._advances:
+            self._advances = bool(
+                (np.diff(times, prepend=times[0] if self._latest is None else self._latest) > 0).any()
+            )
         self._latest = int(times[-1])
 
     def _finish(self) -> None:
         into = self._into
         if not self._count:
             raise TableError("no samples follow the header")
-        if self._steps_back > max(2, self._count // 2):
+        if self._steps_back > max(2 if self._advances else 1, self._count // 2):
             raise TableError(
                 f"the times under {self._clock[-1].title} mostly run backwards; sort the rows by time, or name "
                 "another column with --time-column",
                 self._first_step_back,
+            )
+        draws = any(column.unit in ("W", "A", "J") for column in self._values)
+        if self._timer and draws and not self._rounds and not self._advances and self._count - self._timeless > 2:
+            raise TableError(
+                f"the times under {self._clock[-1].title} never advance, as when a spreadsheet has rounded them; "
+                "give --rate, or name another column with --time-column"
             )
         into.started_at = self._timer.started_at() if self._timer else None
         if self._remarks:

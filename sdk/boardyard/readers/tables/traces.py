@@ -1,6 +1,6 @@
 """From a table to a measurement."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -18,12 +18,15 @@ from boardyard.readers.tables.exported import is_exported, read_exported, source
 from boardyard.readers.tables.headings import Column, parse_headings
 from boardyard.readers.tables.layout import Recipe, lay_out
 from boardyard.readers.tables.mistake import TableError
+from boardyard.readers.tables.pauses import Pauses, with_gaps
 from boardyard.readers.tables.rows import Rows
+from boardyard.readers.tables.slower import Held, held
+from boardyard.readers.tables.strays import in_line
 from boardyard.readers.tables.table import Table
 from boardyard.traces.chunk import MAX_SAMPLES, Array, Chunk, Grid
 
 TABLE_OPTIONS = (
-    *("columns", "time_column", "time_unit", "date_order", "rate", "devices"),
+    *("columns", "time_column", "time_unit", "date_order", "rate", "devices", "longest_step"),
     *("column", "unit", "voltage", "decimal", "energy", "counter_range"),
 )
 _LARGE_BYTES = 16 << 20
@@ -55,6 +58,8 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
         recipes = lay_out(columns, dialect.scopes, options, into)
         if (options.energy or options.counter_range) and all(recipe.how != "energy" for recipe in recipes):
             raise TableError("--energy and --counter-range are for a column of energy; name it with --column")
+        if options.longest_step and not (clock and any(map(_is_integrated, recipes))):
+            raise TableError("--longest-step is for rows with times and with power, current or voltage")
         read = [column for recipe in recipes for column in recipe.columns]
         rows = Rows(table, clock, read, dialect.devices, options, into)
     into.traces = [r.spec if r.how == "energy" else r.spec.model_copy(update={"rate": options.rate}) for r in recipes]
@@ -69,7 +74,10 @@ def measure(source: SourceFile, options: Options, opened: Callable[[Measurement]
     ):
         into.notes.append(f"No number is in the first rows of {titles(silent)}, which is left out.")
 
-    into.chunks = _cut(source, table, _chunks(rows, recipes, options, into, doubted=not dialect.name))
+    slower = {c: found for c in read if not dialect.devices and (found := held(c, table.sample))}
+    into.assumed += [f"{c.title} is read once in {h.every} rows, and holds until then." for c, h in slower.items()]
+    holds = {column.key: hold for column, hold in slower.items()}
+    into.chunks = _cut(source, table, _chunks(rows, recipes, holds, options, into, doubted=not dialect.name))
     if recipes[0].spec.name == "current":
         add_power(into, options.voltage)
     return into
@@ -113,25 +121,42 @@ def _explained(clock: Sequence[Column], recipes: Sequence[Recipe], options: Opti
 
 
 def _chunks(
-    rows: Rows, recipes: Sequence[Recipe], options: Options, into: Measurement, *, doubted: bool
+    rows: Rows,
+    recipes: Sequence[Recipe],
+    holds: Mapping[tuple[int, str], Held],
+    options: Options,
+    into: Measurement,
+    *,
+    doubted: bool,
 ) -> Iterator[tuple[str, Chunk]]:
     energies = {r.spec.name: Energies(r.columns[0], options, doubted=doubted) for r in recipes if r.how == "energy"}
     grid = Grid(0, 1e9 / options.rate) if options.rate else None
     columns = {column.key: column for recipe in recipes for column in recipe.columns}
-    for times, numbers in rows:
+    pauses = Pauses(options.longest_step) if not grid and any(map(_is_integrated, recipes)) else None
+    for times, numbers in in_line(rows, into.notes):
         when = grid or times
+        gaps = pauses.find(times) if pauses else None
+        numbers |= {key: hold.fill(numbers[key]) for key, hold in holds.items()}
         values = {key: codes_of(column, numbers[key]) for key, column in columns.items()}
         for recipe in recipes:
             codes = _codes(recipe, values)
             if recipe.how == "energy":
                 yield recipe.spec.name, energies[recipe.spec.name].add(Chunk(codes, when).times(), codes)
+            elif gaps and len(gaps[0]) and _is_integrated(recipe):
+                yield recipe.spec.name, with_gaps(codes, times, *gaps)
             else:
                 yield recipe.spec.name, Chunk(codes, when)
         grid = grid and grid.after(len(times))
+    into.notes += pauses.notes() if pauses else []
     for name, energy in energies.items():
         yield name, energy.finish()
         if options.energy != "per-row":
             into.notes += energy.counter.notes()
+
+
+def _is_integrated(recipe: Recipe) -> bool:
+    """A counter goes on counting through a pause, and latencies come when they come."""
+    return recipe.how != "energy" and recipe.spec.unit in ("W", "A", "V")
 
 
 def _codes(recipe: Recipe, values: Values) -> Array:

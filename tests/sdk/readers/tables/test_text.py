@@ -146,7 +146,7 @@ def test_memory_does_not_follow_the_size_of_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 1 << 18)
 
     def peak(rows):
-        (tmp_path / "a.csv").write_text(HEADER + "1000,1.5\n" * rows)
+        (tmp_path / "a.csv").write_text(HEADER + "0,1.5\n" + "1000,1.5\n" * (rows - 1))
         tracemalloc.start()
         try:
             assert sum(len(chunk) for _, chunk in read(tmp_path / "a.csv").chunks) == rows

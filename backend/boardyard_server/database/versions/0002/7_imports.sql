@@ -1,6 +1,8 @@
 -- An import's attempts have no run until it is committed.
 ALTER TABLE attempts ALTER COLUMN run_id DROP NOT NULL;
 
+ALTER TABLE experiments ADD COLUMN labels json NOT NULL DEFAULT '{}';
+
 CREATE TABLE imports (
     id uuid PRIMARY KEY,
     owner_id uuid NOT NULL REFERENCES users (id),
