@@ -54,7 +54,7 @@ def describe(values: ArrayLike, groups: ArrayLike, count: int) -> Described:
         places = np.where(sizes >= fewest, starts + ranks, len(kept))
         below, above = ordered[np.floor(places).astype(np.int64)], ordered[np.ceil(places).astype(np.int64)]
         share = np.where(sizes >= fewest, ranks % 1, 0)
-        return np.where(below == above, below, below * (1 - share) + above * share)
+        return np.asarray(np.where(below == above, below, below * (1 - share) + above * share))
 
     distinct, which = np.unique(sizes, return_inverse=True)
     depth = _median_depth(distinct)[which]

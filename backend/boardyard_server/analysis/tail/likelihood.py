@@ -50,13 +50,11 @@ def maximise(likelihood: LogLikelihood, start: Array) -> tuple[Array, float]:
         if gain < 1e-5:  # What is left is about the square of this.
             return at, float(values.max())
     simplex = at + 0.05 * np.eye(len(at) + 1, len(at), -1)
-    found = optimize.minimize(
-        lambda one: -float(likelihood(one[None])[0]),
-        at,
-        method="Nelder-Mead",
-        tol=1e-6,
-        options={"initial_simplex": simplex},
-    )
+
+    def cost(one: Array, /, *_: object, **__: object) -> float:
+        return -float(likelihood(one[None])[0])
+
+    found = optimize.minimize(cost, at, method="Nelder-Mead", tol=1e-6, options={"initial_simplex": simplex})
     return found.x, -float(found.fun)
 
 

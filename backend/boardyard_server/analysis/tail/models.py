@@ -41,6 +41,8 @@ class Model(ABC):
     """Few extremes make a tail look lighter than it is. In simulations of n extremes, the signed root of the deviance
     at the truth has a variance of about 1 + _SPREAD / n, and a mean of about (_LEAN - 2.5 * shape) / √n for levels
     beyond the data. Intervals allow for both."""
+    bias = 0.0
+    """Standard errors by which a level beyond the data may be too low for another cause. Intervals allow for it."""
 
     def __init__(self, extremes: Extremes, origin: float) -> None:
         self.extremes, self.count, self._origin = extremes, extremes.total, origin
@@ -86,7 +88,8 @@ class Model(ABC):
         if len(self._lower):
             lower, upper = (rarity(shape, (edge - location) / scale) for edge in (self._lower, self._upper))
             total += self._log_between(lower, upper) @ self._binned_counts
-        return np.where(np.isfinite(total) & (rows[:, 1] >= LEAST_SHAPE) & (rows[:, 1] <= MOST_SHAPE), total, -np.inf)
+        allowed = np.isfinite(total) & (rows[:, 1] >= LEAST_SHAPE) & (rows[:, 1] <= MOST_SHAPE)
+        return np.asarray(np.where(allowed, total, -np.inf))
 
     def level(self, ratio: float) -> float:
         with np.errstate(over="ignore"):
@@ -104,7 +107,8 @@ class Model(ABC):
         step = (1 + log_ratio / 2) / math.sqrt(self.count) * min(max(1 + self.shape, 0.2), 2)
         reach = min(log_ratio / math.log(self.count), 1) ** 2
         low, high = (
-            self._bound(rows, self._best[1:], best, way * step, best + way * _FARTHEST, reach) for way in (-1, 1)
+            self._bound(rows, self._best[1:], best, way * step, best + way * _FARTHEST, reach, bias)
+            for way, bias in ((-1, 0.0), (1, self.bias))
         )
         with np.errstate(over="ignore"):
             above = np.exp([low, high if high < best + _FARTHEST else np.inf]) * self._unit
@@ -122,7 +126,14 @@ class Model(ABC):
         )
 
     def _bound(
-        self, rows: Callable[[float, Array], Array], start: Array, at: float, step: float, end: float, reach: float = 1
+        self,
+        rows: Callable[[float, Array], Array],
+        start: Array,
+        at: float,
+        step: float,
+        end: float,
+        reach: float = 1,
+        bias: float = 0,
     ) -> float:
         """`rows` makes parameters from the profiled figure and two others, the first of which widens the range."""
         known = {at: start}
@@ -139,7 +150,7 @@ class Model(ABC):
             return 2 * (self.peak - peak)
 
         lean = reach * (self._LEAN - 2.5 * min(max(self.shape, -0.5), 0.5)) / math.sqrt(self.count)
-        root = _NORMAL * math.sqrt(1 + self._SPREAD / self.count) + (lean if step > 0 else -lean)
+        root = (_NORMAL + reach * bias) * math.sqrt(1 + self._SPREAD / self.count) + (lean if step > 0 else -lean)
         with np.errstate(all="ignore"):
             return bound(deviance, at, step, root**2, end)
 
