@@ -12,6 +12,9 @@ class Source(StrEnum):
     MODELLED = "modelled"
 
 
+_RANKS = {source: rank for rank, source in enumerate(Source)}
+
+
 def weakest(*sources: Source) -> Source:
     """The source of a figure that is derived from figures with these sources."""
-    return max(sources, key=list(Source).index)
+    return max(sources, key=_RANKS.__getitem__)

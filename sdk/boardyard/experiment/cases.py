@@ -1,6 +1,7 @@
 """Which points of the grid a check looks at, and what it divides each by. There is no I/O here."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from boardyard.documents.tree import Location, quote
@@ -47,7 +48,8 @@ class Points:
         """`tags` are those of each board of the list, by its label."""
         self.values, self._tags = values, tags
         self.axes = list(dict.fromkeys(name for one in values for name in one))
-        self.texts = [{name: as_text(one.get(name, "")) for name in self.axes} for one in values]
+        text = lru_cache(maxsize=None, typed=True)(as_text)
+        self.texts = [{name: text(one.get(name, "")) for name in self.axes} for one in values]
         self.known = {name: dict.fromkeys(one[name] for one in self.texts) for name in self.axes}
 
     @classmethod
@@ -78,13 +80,16 @@ class Points:
 
     def grouped(self, rule: Mapping[str, set[str]], axes: Sequence[str]) -> dict[tuple[str, ...], list[int]]:
         groups: dict[tuple[str, ...], list[int]] = {}
-        for number, texts in enumerate(self.texts):
-            if all(texts[name] in allowed for name, allowed in rule.items()):
-                groups.setdefault(tuple(texts[name] for name in axes), []).append(number)
+        texts, numbers = self.texts, list(range(len(self.texts)))
+        for name, allowed in rule.items():
+            numbers = [number for number in numbers if texts[number][name] in allowed]
+        for number in numbers:
+            groups.setdefault(tuple([texts[number][name] for name in axes]), []).append(number)
         return groups
 
     def side(self, numbers: list[int], total: Sequence[str]) -> Side:
-        return Side({name: value for name, value in self.values[numbers[0]].items() if name not in total}, numbers)
+        values = self.values[numbers[0]]
+        return Side({name: value for name, value in values.items() if name not in total} if total else values, numbers)
 
 
 def cases_of(check: Check, own: Points, baseline: Points | None = None) -> list[Case]:
@@ -113,11 +118,15 @@ def _paired(check: Check, sides: list[Side], own: Points, other: Points) -> Iter
     shared = [name for name in own.axes if name in other.axes and name not in over and name not in check.total]
     partners = other.grouped(over, shared)
     for side in sides:
-        wanted = {name: side.values[name] for name in shared} | {name: one[0] for name, one in check.over.items()}
-        found = partners.get(tuple(as_text(side.values[name]) for name in shared), [])
+        texts = own.texts[side.points[0]]
+        found = partners.get(tuple([texts[name] for name in shared]), [])
+        if len(found) == 1 and not check.total:
+            yield Case(side, other.side(found, ()))
+            continue
         by_term = {tuple(other.texts[one][name] for name in check.total): one for one in found}
         terms = [tuple(own.texts[one][name] for name in check.total) for one in side.points]
         if lacking := [term for term in terms if term not in by_term]:
+            wanted = {name: side.values[name] for name in shared} | {name: one[0] for name, one in check.over.items()}
             absent = named(wanted | dict(zip(check.total, lacking[0], strict=True)))
             advice = 'leave it out with "of", or give more values under "over"'
             raise CheckError(["over"], f"there is no point {absent} to divide {named(side.values)} by; {advice}")

@@ -20,7 +20,9 @@ class Sampler:
     def __init__(self, db: Session, experiment_id: UUID, checks: Sequence[Check], coverage: float) -> None:
         self.figures = figures = load(db, experiment_id, [metric for check in checks for metric in check.metrics])
         self._coverage = coverage
-        self._runs = [(str(figures.run_id(n)), figures.state[n], figures.board_type[n]) for n in range(len(figures))]
+        self._runs = list(
+            zip(figures.run_ids(slice(None)), figures.state.tolist(), figures.board_type.tolist(), strict=True)
+        )
 
     def samples(self, check: Check, *sides: Sequence[Side]) -> list[list[Sample]]:
         readings, names = {metric: self._by_point(metric) for metric in check.metrics}, tuple(self.figures.names)

@@ -32,7 +32,7 @@ type Readings = Mapping[str, Mapping[int, Sequence[Reading]]]
 """By metric and then by point, in the order of the repeats."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Sample:
     """One value for each repeat. A baseline's are stored, so new fields need defaults."""
 
@@ -56,6 +56,8 @@ def sample_of(
     check: Check, points: Sequence[int], readings: Readings, names: tuple[str, ...], coverage: float
 ) -> Sample:
     """`names` are the metrics that the experiment has, and `coverage` is the least that is trusted."""
+    if len(points) == 1 and not check.per and (sound := _sound(readings[check.metric].get(points[0], ()), coverage)):
+        return sound
     columns = [[readings[metric].get(point, ()) for point in points] for metric in check.metrics]
     runs = [one for column in columns[0] for one in column]
     sample = Sample(unfinished=sum(not one.state.final for one in runs), fault=_not_passed(runs))
@@ -76,6 +78,22 @@ def sample_of(
             sample.values.append(value)
             sample.runs.append(terms[0][0].run)
             sample.doubts.append(next(filter(None, (_doubt(one, coverage) for own in terms for one in own)), None))
+    return sample
+
+
+def _sound(runs: Sequence[Reading], coverage: float) -> Sample | None:
+    """A quick way for the usual point of a large grid, whose runs all passed, are alike and have a value."""
+    if not runs:
+        return None
+    first = runs[0]
+    sample = Sample([], [], [], first.unit or "", first.source, first.scope, first.board_type)
+    like = State.PASSED, first.unit, first.source, first.scope, first.board_type
+    for one in runs:
+        if (one.state, one.unit, one.source, one.scope, one.board_type) != like or not math.isfinite(one.value):
+            return None
+        sample.values.append(one.value)
+        sample.doubts.append(_doubt(one, coverage))
+        sample.runs.append(one.run)
     return sample
 
 

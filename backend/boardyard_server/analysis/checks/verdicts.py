@@ -1,14 +1,16 @@
 """From samples to verdicts and their reasons. There is no I/O here."""
 
+import heapq
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from boardyard.cli.figures import counted, with_prefix
 from boardyard.documents.tree import quote
+from boardyard.experiment.bounds import Quantity
 from boardyard.experiment.cases import Case, named
 from boardyard.experiment.checks import Check
 from boardyard.experiment.grid import BOARD
@@ -70,7 +72,8 @@ def judge(
         *(far if x is None else x for x, far in ((result.at_least, -math.inf), (result.at_most, math.inf)))
     )
     sides = [[one, over[number]] if over else [one] for number, one in enumerate(of)]
-    found = [_find(check, bounds, *pair) for pair in zip(sides, _estimates(of, over), strict=True)]
+    given = {} if check.is_ratio else check.quantities
+    found = [_find(check, given, bounds, *pair) for pair in zip(sides, _estimates(of, over), strict=True)]
 
     def rank(number: int) -> tuple[int, float]:
         verdict, _, figure = found[number]
@@ -90,7 +93,7 @@ def judge(
             source=_source(sides[number]),
         )
 
-    ranked = sorted(range(len(cases)), key=rank)[:_MOST_POINTS]
+    ranked = heapq.nsmallest(_MOST_POINTS, range(len(cases)), key=rank)
     worst, reason = point(ranked[0]), ""
     if len(cases) > 1:
         counts = Counter(one.verdict for one in found)
@@ -109,14 +112,17 @@ def _estimates(of: Sequence[Sample], over: Sequence[Sample]) -> Iterator[Estimat
         return describe(np.array([value for one in samples for value in one.values], float), groups, len(samples))
 
     own = described(of)
-    return map(Estimate.of, *(ratios(own, described(over)) if over else (own.median, own.low, own.high)), strict=True)
+    spans = ratios(own, described(over)) if over else (own.median, own.low, own.high)
+    return map(Estimate.of, *(one.tolist() for one in spans), strict=True)
 
 
-def _find(check: Check, bounds: _Bounds, sides: Sequence[Sample], figure: Estimate) -> _Finding:
+def _find(
+    check: Check, given: Mapping[str, Quantity], bounds: _Bounds, sides: Sequence[Sample], figure: Estimate
+) -> _Finding:
     where = ["", "in the baseline, " if check.baseline else 'in "over", ']
     if fault := next((at + one.fault for at, one in zip(where, sides, strict=False) if one.fault), None):
         return _Finding("failed", fault)
-    if refusal := _refusal(check, sides):
+    if refusal := _refusal(check, given, sides):
         return _Finding("failed", refusal)
     unfinished = sum(one.unfinished for one in sides)
     waiting = f"it waits for {counted(unfinished, 'run')}" if unfinished else None
@@ -148,15 +154,16 @@ def _find(check: Check, bounds: _Bounds, sides: Sequence[Sample], figure: Estima
     return _Finding("unsure", f'{span} spans {spanned}; add repeats, as with "repeat: {{until: 2%}}"', figure)
 
 
-def _refusal(check: Check, sides: Sequence[Sample]) -> str | None:
+def _refusal(check: Check, given: Mapping[str, Quantity], sides: Sequence[Sample]) -> str | None:
+    """`given` are the check's quantities that must be in the metric's unit."""
     if check.source and (source := _source(sides)) and weakest(source, check.source) is not check.source:
         return f"its figures are {source}, and it asks for {check.source}; run it on a board that gives those"
     if not all(one.values for one in sides):
         return None
     if len({one.unit for one in sides}) > 1:
         return f"it would divide {quote(sides[0].unit)} by {quote(sides[1].unit)}; give the metric one unit"
-    for key, one in check.quantities.items():
-        if not check.is_ratio and not one.fits(unit := sides[0].unit):
+    for key, one in given.items():
+        if not one.fits(unit := sides[0].unit):
             has = f"is in {quote(unit)}" if unit else "has no unit"
             return f'the figure {has}, and "{key}" is {f"in {quote(one.unit)}" if one.unit else "a plain ratio"}'
     return None

@@ -50,6 +50,9 @@ class Coded[T]:
     def __getitem__(self, row: int) -> T:
         return self.values[int(self.codes[row])]
 
+    def tolist(self) -> list[T]:
+        return [self.values[code] for code in self.codes.tolist()]
+
     def take(self, rows: Rows) -> Coded[T]:
         return Coded(self.codes[rows], self.values)
 
