@@ -10,7 +10,7 @@ from sqlalchemy import exists, select
 
 from boardyard.wire.base import Name, State
 from boardyard.wire.results import Progress, RunResult
-from boardyard_server.experiments.service import progress, progress_of
+from boardyard_server.experiments.service import FOR_PROGRESS, progress, progress_of
 from boardyard_server.experiments.tables import Experiment
 from boardyard_server.runs.documents import chosen_results
 from boardyard_server.runs.tables import Attempt, Run
@@ -32,7 +32,7 @@ def list_experiments(
     until: Annotated[AwareDatetime | None, Query(description="Submitted before this time.")] = None,
 ) -> Page[Progress]:
     """Newest first."""
-    query = select(Experiment, User.name).join(User)
+    query = FOR_PROGRESS
     with backend.snapshot() as db:
         if owner:
             # Asked apart, so that the planner knows whose they are, and so how many.

@@ -19,6 +19,7 @@ from boardyard.experiment.workload import Entry
 from boardyard.wire.base import File, State
 from boardyard.wire.results import Progress
 from boardyard_server.analysis.checks import service as checks
+from boardyard_server.analysis.checks.tables import Judgement
 from boardyard_server.audit.service import record
 from boardyard_server.backend import Backend
 from boardyard_server.chains import service as chains
@@ -40,7 +41,8 @@ from boardyard_server.users.service import Caller
 from boardyard_server.users.tables import User
 from boardyard_server.web.keys import made
 
-_WITH_OWNER = select(Experiment, User.name).join(User)
+FOR_PROGRESS = select(Experiment, User.name, Judgement.passed).join_from(Experiment, User).outerjoin(Judgement)
+"""Its rows are the arguments of `progress_of`."""
 _RUNS_IN_A_PAGE = 1000
 _SEEDS = 10**9
 
@@ -144,7 +146,7 @@ def _check_images(experiment: model.Experiment) -> None:
             raise InputError([problem_of(role, message, "workload.firmware") for message in messages])
 
 
-def progress_of(experiment: Experiment, owner: str) -> Progress:
+def progress_of(experiment: Experiment, owner: str, checks_passed: bool | None) -> Progress:
     counts = {state: getattr(experiment, state.value) for state in State}
     total = sum(counts.values())
     return Progress(
@@ -158,11 +160,12 @@ def progress_of(experiment: Experiment, owner: str) -> Progress:
         counts=counts,
         version=experiment.version,
         use=experiment.use,
+        checks_passed=checks_passed,
     )
 
 
 def progress(db: Session, experiment_id: UUID) -> Progress:
-    if (found := db.execute(_WITH_OWNER.where(Experiment.id == experiment_id)).first()) is None:
+    if (found := db.execute(FOR_PROGRESS.where(Experiment.id == experiment_id)).first()) is None:
         raise NotFoundError(f"there is no experiment {experiment_id}")
     return progress_of(*found)
 

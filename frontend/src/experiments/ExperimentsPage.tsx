@@ -1,4 +1,4 @@
-import { Code, EmptyState, Group, Paper, Stack, Table } from "@mantine/core";
+import { Code, EmptyState, Group, Paper, Stack, Table, Text } from "@mantine/core";
 import { IconFlask } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
@@ -94,6 +94,11 @@ function ExperimentTable({ experiments }: { experiments: Progress[] }) {
               <TextLink to="/experiments/$id" params={{ id: experiment.id }}>
                 {experiment.name}
               </TextLink>
+              {experiment.state === "passed" && experiment.checks_passed === false && (
+                <Text size="xs" c="var(--mantine-color-error)">
+                  A check did not pass
+                </Text>
+              )}
             </Table.Td>
             <Table.Td visibleFrom="xs">
               <StateBadge state={experiment.state} />

@@ -1,10 +1,11 @@
 """Checks, and the ends of adaptive repeats, for a person to read."""
 
 import textwrap
+from collections.abc import Iterable
 
 from boardyard.cli.figures import counted, point_name, with_prefix
-from boardyard.cli.terminal import bold, coloured, printable, screen_width, show
-from boardyard.wire.checks import CheckResult, PointVerdict
+from boardyard.cli.terminal import bold, coloured, printable, screen_width, show, tell
+from boardyard.wire.checks import CheckResult, PointVerdict, SkippedCheck
 from boardyard.wire.results import Results
 
 _MOST_POINTS = 8
@@ -34,7 +35,15 @@ def show_checks(results: Results, everything: bool) -> None:
 def checks_in_brief(results: Results) -> str:
     """For the end of a heading that gives the state of the runs."""
     count = sum(check.verdict != "passed" for check in results.checks)
-    return f", but {counted(count, 'check')} did not pass" if count and results.state == "passed" else ""
+    buts = [f"{counted(count, 'check')} did not pass"] if count else []
+    if skipped := len(results.skipped_checks):
+        buts.append(f"{counted(skipped, 'check')} {'was' if skipped == 1 else 'were'} skipped")
+    return f", but {' and '.join(buts)}" if buts and results.state == "passed" else ""
+
+
+def warn_of_skipped(skipped: Iterable[SkippedCheck]) -> None:
+    for one in skipped:
+        tell(printable(f'Warning: the check "{one.name}" is skipped, and gates nothing: {one.reason}'))
 
 
 def _figures(check: CheckResult) -> str:

@@ -20,6 +20,7 @@ from boardyard.wire.base import State
 from boardyard.wire.results import Progress, RunDetail
 
 _SECONDS_TO_STOP = 10
+_CHECKS = {True: "passed", False: "failed", None: ""}
 
 
 def results(
@@ -70,6 +71,8 @@ def experiments(
             Column(["state"], [one.state for one in found], states=True),
             Column(["passed"], [f"{one.counts.get(State.PASSED, 0)}/{one.total}" for one in found], True),
         ]
+        if any(one.checks_passed is not None for one in found):
+            columns.append(Column(["checks"], [_CHECKS[one.checks_passed] for one in found], states=True))
         if screen_width() >= 100:
             columns.append(Column(["submitted"], [local_time(one.submitted_at) for one in found]))
         room = screen_width() - sum(column.width + len(GAP) for column in columns)

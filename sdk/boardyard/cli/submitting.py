@@ -7,6 +7,7 @@ import typer
 
 from boardyard import connect
 from boardyard.cli.arguments import AsJson
+from boardyard.cli.checks import warn_of_skipped
 from boardyard.cli.figures import counted
 from boardyard.cli.questions import parse_values
 from boardyard.cli.report import page_url
@@ -64,6 +65,8 @@ def run(
         progress = submission.progress()
         tell(f"Submitted {counted(progress.total, 'run')} of {printable(progress.name)}")
         tell(page_url(lab.url, submission.id))
+        if values and not (wait and as_json):  # which warns at its end
+            warn_of_skipped(submission.results(runs=False).skipped_checks)
         if wait:
             wait_for(submission)
             tell()

@@ -12,11 +12,12 @@ lazy from rich import progress as bars
 lazy from rich.console import Console
 
 from boardyard.cli.builds import BuildLogs
+from boardyard.cli.checks import warn_of_skipped
 from boardyard.cli.figures import tally
 from boardyard.cli.medians import MOST_ROWS
 from boardyard.cli.queue import in_words
 from boardyard.cli.report import show_results
-from boardyard.cli.terminal import ExitStatus, printable, tell
+from boardyard.cli.terminal import ExitStatus, tell
 from boardyard.client.lab import Lab
 from boardyard.client.submission import Submission
 from boardyard.errors import UnreachableError
@@ -56,8 +57,7 @@ def conclude(
         document = submission.document()
         typer.echo(document[:-1] + b"," + to_json(more)[1:] if more else document)
         outcome = _Outcome.model_validate_json(document)
-        for one in outcome.skipped_checks:
-            tell(printable(f'The check "{one.name}" was skipped: {one.reason}'))
+        warn_of_skipped(outcome.skipped_checks)
         exit_by(outcome.state, outcome.checks)
     else:
         results = submission.results()

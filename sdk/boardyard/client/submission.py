@@ -82,8 +82,9 @@ class Submission(Answerable, Exportable):
             elif follow and patiently(self.progress, RESTART_SECONDS).state.final:
                 return
 
-    def results(self) -> Results:
-        return Results.model_validate_json(self.document())
+    def results(self, *, runs: bool = True) -> Results:
+        """Without `runs`, it has the state and the checks, and lists no runs."""
+        return Results.model_validate_json(self._transport.get(self._path, runs=runs).content)
 
     def document(self) -> bytes:
         """The results as the lab's own JSON, with any fields that this client does not know."""

@@ -141,6 +141,8 @@ class Progress(Wire):
     """Grows with each change."""
     use: str | None = None
     """The built-in workload that the lab builds for it."""
+    checks_passed: bool | None = None
+    """Whether all did. Null without checks, and until their verdicts are stored, a moment after the last run ends."""
 
 
 class BuildStatus(Wire):

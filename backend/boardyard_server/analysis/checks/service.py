@@ -105,8 +105,9 @@ def conclude(db: Session, experiment_id: UUID) -> None:
         owner=db.get_one(User, experiment.owner_id).name,
         counts={state.value: getattr(experiment, state.value) for state in State},
         checks=[one.model_dump(mode="json", include=_IN_AN_EVENT) for one in results],
+        skipped_checks=[one.model_dump() for one in skipped_of(db, experiment_id)],
     )
-    topics.announce(db, topics.experiment(experiment_id))
+    topics.announce(db, topics.EXPERIMENTS, topics.experiment(experiment_id))
 
 
 def _written(db: Session, experiment_id: UUID) -> list[dict[str, Any]]:

@@ -4,10 +4,12 @@ import subprocess
 import sys
 
 import pytest
+from junitparser import JUnitXml
 
 from boardyard.errors import InputError
 from boardyard.wire.base import State
 from boardyard_server.events.relay import relay
+from tests.backend.exports.scripts import exported
 from tests.backend.measuring import play, report
 
 
@@ -56,6 +58,25 @@ def test_checks_gate_the_command_the_event_and_followers(server):
     assert "reference: 0.2000 (the paper)" in shown.stdout
     as_json = boardyard_command(server, "results", experiment.id, "--json")
     assert (as_json.returncode, json.loads(as_json.stdout)["checks"][1]["verdict"]) == (1, "failed")
+    assert {one.name: one.checks_passed for one in server.lab.experiments()} == {"test": False, "next": None}
+    assert boardyard_command(server, "experiments").stdout.splitlines()[-1].split()[1:4] == [
+        "passed",
+        "10/10",
+        "failed",
+    ]
+
+
+def test_a_check_that_a_pin_skips_is_told_of_everywhere(server, tmp_path):
+    agent, check = server.agent(), {"name": "gate", "metric": "work", "of": {"level": 9}, "at_most": 1}
+    written = {"name": "x", "workload": {"run": "true"}, "params": {"level": [1, 9]}, "checks": [check]}
+    (path := tmp_path / "x.yaml").write_text(json.dumps(written))
+    submitted = boardyard_command(server, "run", path, "--set", "level=1")
+    assert 'Warning: the check "gate" is skipped' in submitted.stderr
+    experiment = server.lab.experiment(submitted.stdout.strip())
+    play(server, agent, experiment, lambda run: {"work": 5})
+    assert "but 1 check was skipped" in boardyard_command(server, "results", experiment.id).stdout.splitlines()[0]
+    junit = JUnitXml.fromstring(exported(experiment, "junit"))
+    assert (junit.skipped, [case.name for suite in junit for case in suite if case.is_skipped]) == (1, ["gate"])
 
 
 def test_a_baseline_is_pinned_and_outlives_its_experiment(server, tmp_path):
