@@ -10,6 +10,8 @@ from boardyard.readers.tables.dates import is_moment
 from boardyard.readers.tables.headings import Column, is_number, unit_of
 from boardyard.readers.tables.mistake import TableError
 
+_SPANS = r"\w+time|dur\w*|dauer|delta|dt|interval|period|step|delay|length|window|real|user|wall|total"
+
 
 def titles(columns: Sequence[Column]) -> str:
     more = f" and {len(columns) - 6} more" if len(columns) > 6 else ""
@@ -45,7 +47,7 @@ def choose_clock(columns: Sequence[Column], options: Options) -> list[Column]:
     else:
         found = [column for column in columns if column.is_clock]
         found = found or [column for column in columns if holds_moments(column)]
-        if not found and columns[0].unit == "s" and not columns[0].quantity and runs_forward(columns[0]):
+        if not found and _may_be_clock(columns[0]):
             found = list(columns[:1]) * any(column.unit in ("W", "A", "J") for column in columns)
         if not found and len(columns) == 1 and all(re.search(r"\d +-?\d", cell) for cell in columns[0].cells[:5]):
             raise TableError("spaces separate the cells; save the file with commas, semicolons or tabs between them")
@@ -74,6 +76,12 @@ def runs_forward(column: Column) -> bool:
     numbers = [float(cell.replace(",", ".")) for cell in column.cells if re.fullmatch(r"-?\d+([.,]\d+)?", cell)]
     back = sum(b < a for a, b in pairwise(numbers))
     return not numbers or (back <= len(numbers) // 10 and len(set(numbers)) > 1)
+
+
+def _may_be_clock(first: Column) -> bool:
+    """As `Zeit (s)` is. How long each row took is not, even where it grows from row to row."""
+    unknown = len(first.words) == 1 and not first.quantity and not re.fullmatch(_SPANS, first.words[0])
+    return first.unit == "s" and unknown and runs_forward(first)
 
 
 def _merit(column: Column) -> tuple[bool, int]:

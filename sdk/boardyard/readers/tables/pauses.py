@@ -25,8 +25,8 @@ class Pauses:
         self._learn(steps)
         long = steps > (self._given or max(100 * self._usual, 10 * _SECOND))
         gaps = np.flatnonzero(long)
-        self._paused += steps[gaps].sum(dtype=np.float64)
-        self._bridged = max(self._bridged, (steps[~long] if len(gaps) else steps).max(initial=0))
+        self._paused += float(steps[gaps].sum(dtype=np.float64))
+        self._bridged = max(self._bridged, float((steps[~long] if len(gaps) else steps).max(initial=0)))
         return gaps, times[gaps] - steps[gaps]
 
     def notes(self) -> list[str]:

@@ -82,6 +82,17 @@ def test_headings_as_people_type_them(load, header, row):
     assert load(f"{header}\n0,{row}\n1,{row}\n").energy() == pytest.approx(6)
 
 
+def test_how_long_each_row_took_is_no_clock(load):
+    with pytest.raises(InputError, match="--time-column"):
+        load("duration (s),energy (J)\n1,5\n2,11\n4,19\n")
+
+
+@pytest.mark.parametrize("days", [("12/10", "13/10"), ("10/12", "10/13")])
+def test_the_day_that_rules_an_order_out_may_come_late(load, days):
+    rows = [f"{days[0]}/2024 23:59:5{second}.500,2\n" for second in range(10)] + [f"{days[1]}/2024 00:00:00.500,2\n"]
+    assert load("time,power (W)\n" + "".join(rows)).seconds() == list(range(11))
+
+
 def test_spaces_between_cells_are_named_as_the_cause(load):
     with pytest.raises(InputError, match="spaces separate"):
         load("time(s) power(W)\n0 1.5\n1 1.5\n")
