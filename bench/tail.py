@@ -20,8 +20,7 @@ _SECOND = pd.Timedelta("1s")
 
 def coverage(report: Report, trials: int) -> None:
     for name, case in CASES.items():
-        bounds = {"at_least": 93.0, "at_most": 97.0} if case.holds else {}
-        report.add(f"Simulated coverage, %: {name}", 100 * case.coverage(trials), **bounds)
+        report.add(f"Simulated coverage, %: {name}", 100 * case.coverage(trials), at_least=93.0, at_most=97.0)
 
 
 def beside_peer(report: Report) -> None:

@@ -35,8 +35,6 @@ class Case:
     """What the trace makes of independent draws."""
     spread: int = 1
     """Samples for each draw."""
-    holds: bool = True
-    """False for a law whose tail nears the model too slowly for any threshold to fit."""
 
     def coverage(self, trials, seed=0):
         random, truth = np.random.default_rng(seed), self.law.isf(self.spread / self.period)
@@ -63,7 +61,7 @@ CASES = {
     "automatic threshold, exponential": Case(pareto(0), 10_000, 1e5),
     "automatic threshold, lognormal": Case(stats.lognorm(0.5), 10_000, 1e5),
     "automatic threshold, gamma": Case(stats.gamma(3), 10_000, 1e5),
-    "automatic threshold, normal": Case(stats.norm(10), 10_000, 1e5, holds=False),
+    "automatic threshold, normal": Case(stats.norm(10), 10_000, 1e5),
     "35 blocks, exponential": Case(pareto(0), 1264, 1e4, question={"method": "blocks"}),
     "100 blocks, shape 0.2": Case(pareto(0.2), 10_000, 1e5, question={"method": "blocks"}),
 }

@@ -93,8 +93,15 @@ def test_the_intervals_ends_are_where_scipys_likelihood_has_fallen_enough():
 
 def test_intervals_cover_the_truth():
     """bench/tail.py has each case on its own, with more trials."""
-    shares = [case.coverage(40) for case in CASES.values() if case.holds]
+    shares = [case.coverage(40) for case in CASES.values()]
     assert 0.93 <= np.mean(shares) <= 0.97
+
+
+def test_a_chosen_threshold_widens_only_the_upper_end():
+    chosen = ask(values := stats.norm(10).rvs(10_000, random_state=0), 1e5)
+    given = ask(values, 1e5, threshold=chosen.threshold)
+    assert (chosen.level, chosen.interval[0]) == pytest.approx((given.level, given.interval[0]))
+    assert chosen.interval[1] - chosen.level > 1.1 * (given.interval[1] - given.level)
 
 
 def test_an_automatic_threshold_leaves_out_a_body_of_another_kind():

@@ -12,7 +12,15 @@ from boardyard_server.analysis.tail import diagnostics
 from boardyard_server.analysis.tail.extremes import Extremes, extremes_of
 from boardyard_server.analysis.tail.models import LEAST_SHAPE, MOST_SHAPE, Maxima, Model
 from boardyard_server.analysis.tail.samples import Samples
-from boardyard_server.analysis.tail.thresholds import FEWEST, FEWEST_DISTINCT, LEAST_RATIO, Excesses, Top, choose
+from boardyard_server.analysis.tail.thresholds import (
+    CHOSEN_BIAS,
+    FEWEST,
+    FEWEST_DISTINCT,
+    LEAST_RATIO,
+    Excesses,
+    Top,
+    choose,
+)
 
 _LONGEST_PERIOD = 1e18
 _FAR = 100
@@ -108,6 +116,8 @@ def _peaks(samples: Samples, question: TailQuestion, period: float, resolution: 
             f"Its largest value is {with_prefix(samples.largest, samples.unit)}. Lower the threshold, or measure longer"
         )
     _need_variety(found.extremes, f"the peaks {above}", "lower the threshold, or measure more finely")
+    if threshold is None:
+        found.model.bias = CHOSEN_BIAS
     return _Fitted(found.model, samples.count / count, top, found)
 
 

@@ -16,6 +16,8 @@ FEWEST = 20
 FEWEST_DISTINCT = 3
 LEAST_RATIO = 2
 """A return period is at least this many times the mean time between extremes."""
+CHOSEN_BIAS = 0.45
+"""For `Model.bias`. A tail that nears the model slowly, as a normal one does, looks too light at a chosen threshold."""
 _COMFORTABLE = 50
 _MISFIT = 11.34  # 99% of chi-squared with three degrees of freedom
 
