@@ -9,15 +9,16 @@ works them out from its samples, and so need not trust them.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import batched
 from typing import IO, Annotated
 from uuid import UUID
 
 import numpy as np
 from pydantic import BaseModel, Field
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from boardyard.errors import BoardyardError, InputError
@@ -32,9 +33,9 @@ from boardyard_server.traces.detached import detached
 from boardyard_server.traces.folding import adopt_blob
 from boardyard_server.traces.index import Indexed, index
 from boardyard_server.traces.intake import check_chunk, check_spec
-from boardyard_server.traces.sealed import write_sealed
+from boardyard_server.traces.sealed import SealedShelf, write_sealed
 from boardyard_server.traces.service import open_trace
-from boardyard_server.traces.tables import Trace
+from boardyard_server.traces.tables import LiveChunk, Trace
 from boardyard_server.traces.view import TraceView
 
 MOST_CHUNKS = 1 << 19
@@ -42,6 +43,7 @@ MOST_CHUNKS = 1 << 19
 _FRAME = struct.Struct("<qI")
 _LARGEST_CHUNK = 32 * MAX_SAMPLES
 _LONGEST_HEAD = 1 << 16
+_TRACES_AT_ONCE = 200
 
 
 class _Head(BaseModel):
@@ -52,7 +54,21 @@ class _Head(BaseModel):
     chunks: Annotated[int, Field(ge=0, le=MOST_CHUNKS)]
 
 
-def packed_trace(backend: Backend, trace_id: int) -> Iterator[bytes]:
+def packed_traces(backend: Backend, trace_ids: Iterable[int]) -> Iterator[bytes]:
+    """Most are sealed whole, and those are looked up many at a time."""
+    sealed = select(Trace).where(Trace.blob.is_not(None), ~exists().where(LiveChunk.trace_id == Trace.id))
+    for some in batched(trace_ids, _TRACES_AT_ONCE, strict=False):
+        with backend.snapshot() as db:
+            rows = {row.id: row for row in db.scalars(sealed.where(Trace.id.in_(some)))}
+        for trace_id in some:
+            if (row := rows.get(trace_id)) and row.blob:
+                shelf = SealedShelf(backend.blobs, row.blob, row.blob_bytes)
+                yield from _packed(row, TraceView(row.spec, None, [shelf], row.folded))
+            else:
+                yield from _packed_live(backend, trace_id)
+
+
+def _packed_live(backend: Backend, trace_id: int) -> Iterator[bytes]:
     rows: list[Trace] = []
 
     @contextmanager
@@ -64,21 +80,26 @@ def packed_trace(backend: Backend, trace_id: int) -> Iterator[bytes]:
             yield open_trace(db, backend.blobs, trace, None)
 
     with detached(opened, lambda whole: (whole.start, whole.stop)) as view:
-        row, count = rows[0], len(view.entries)
-        head = _Head.model_construct(attempt_id=row.attempt_id, spec=row.spec, folded=row.folded, chunks=count)
-        yield f"{head.model_dump_json()}\n".encode()
-        if count:
-            for sequence, data in zip(view.entries["sequence"].tolist(), view.encoded(np.arange(count)), strict=True):
-                yield _FRAME.pack(sequence, len(data)) + data
+        yield from _packed(rows[0], view)
+
+
+def _packed(row: Trace, view: TraceView) -> Iterator[bytes]:
+    count = len(view.entries)
+    head = _Head.model_construct(attempt_id=row.attempt_id, spec=row.spec, folded=row.folded, chunks=count)
+    yield f"{head.model_dump_json()}\n".encode()
+    if count:
+        for sequence, data in zip(view.entries["sequence"].tolist(), view.encoded(np.arange(count)), strict=True):
+            yield _FRAME.pack(sequence, len(data)) + data
 
 
 def load_traces(backend: Backend, db: Session, archive: Archive, experiment_id: UUID, drafts: str) -> None:
     """The keys of their blobs start with `drafts`."""
+    runs = select(Run.id).where(Run.experiment_id == experiment_id)
+    own = set(db.scalars(select(Attempt.id).where(Attempt.run_id.in_(runs))))
     with archive.open(TRACES) as stream:
         for number, line in enumerate(iter(partial(stream.readline, _LONGEST_HEAD), b""), 1):
             head = checked(line, _Head, f"trace {number} of {TRACES}")
-            owner = select(Run.experiment_id).join(Attempt).where(Attempt.id == head.attempt_id)
-            if db.scalar(owner) != experiment_id:
+            if head.attempt_id not in own:
                 raise refusal(f"trace {number} is not of one of its attempts")
             check_spec(spec := head.spec)
             trace = Trace(attempt_id=head.attempt_id, name=spec.name, region=spec.region, spec=spec, folded=head.folded)

@@ -18,7 +18,7 @@ from boardyard_server.crates import boards, layout, records
 from boardyard_server.crates.description import describe
 from boardyard_server.crates.scratch import scratch_file
 from boardyard_server.crates.tables import Crate
-from boardyard_server.crates.traces import packed_trace
+from boardyard_server.crates.traces import packed_traces
 from boardyard_server.crates.zipping import Zipper
 from boardyard_server.database.engine import binary_cursor
 from boardyard_server.database.logs import read_pieces
@@ -103,8 +103,7 @@ def _payload(backend: Backend, zipper: Zipper, copy: _Copy) -> Iterator[bytes]:
                 read = partial(read_pieces, table=pieces, column=owner, owner=one)
                 log = [short[one][:size]] if one in short else _log(backend, read, size)
                 yield from zipper.add(layout.log_of(one), log)
-    traces = (piece for trace_id in copy.values(_TRACES) for piece in packed_trace(backend, trace_id))
-    yield from zipper.add(layout.TRACES, traces, compress=False)
+    yield from zipper.add(layout.TRACES, packed_traces(backend, copy.values(_TRACES)), compress=False)
     for sha256, blob in copy.values(_CONTENTS):
         yield from zipper.add(name := layout.content_of(sha256), backend.blobs.stream(blob), compress=False)
         if zipper.members[name].sha256 != sha256:
