@@ -112,7 +112,8 @@ def _lines(axes: Axes, panel: PlotPanel) -> None:
             axes.plot(x, _floats(series.y), zorder=4, rasterized=many, **_dense(series))
             if series.low:
                 low, high = _floats(series.low), _floats(series.high)
-                axes.fill_between(x, low, high, color=colour, alpha=0.22, linewidth=0, rasterized=many)
+                # Without an edge, a peak of one bucket is thinner than a pixel.
+                axes.fill_between(x, low, high, color=colour, alpha=0.28, linewidth=0.7, rasterized=many)
             axes.margins(x=0.01)
         _repeats(axes, x, series, 0, colour)
 

@@ -33,12 +33,18 @@ _POLICY = Html("default-src 'none'; style-src 'unsafe-inline'; img-src data:; ba
 """In the file itself, since it is opened from a disk."""
 _MOST_POINTS = 500
 _MOST_ITEMS = 200
+_MOST_NOTES = 50
 _MOST_VALUES = 4
 
 _MISHAPS = text("""
     SELECT state::text, coalesce(reason, ''), count(*), count(*) OVER () FROM runs
     WHERE experiment_id = :id AND state IN ('failed', 'broken', 'cancelled')
     GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT :most""")
+_NOTES = text("""
+    SELECT concat_ws(': ', nullif(mate.role, ''), note), count(DISTINCT runs.id), count(*) OVER ()
+    FROM runs JOIN attempts AS mate ON mate.crew = runs.attempt_id,
+        unnest(mate.notes) WITH ORDINALITY AS it (note, place)
+    WHERE runs.experiment_id = :id AND NOT runs.warmup GROUP BY 1 ORDER BY 2 DESC, min(place), 1 LIMIT :most""")
 # Most runs have the very same conditions, so each distinct set is taken apart once.
 _CONDITIONS = text("""
     WITH sets AS (
@@ -87,7 +93,8 @@ def _parts(backend: Backend, experiment_id: UUID) -> Iterator[Html]:
         yield Html("<h2>Summaries</h2>")
         yield from sections.summaries(summary)
     with backend.snapshot() as db:
-        conditions = list(_conditions(db, experiment_id))
+        notes, conditions = joined(_notes(db, experiment_id)), list(_conditions(db, experiment_id))
+    yield notes
     if conditions:
         yield html(t"<h2>Conditions</h2>{table(['Condition', 'Value'], conditions)}")
     if definition:
@@ -115,6 +122,15 @@ def _mishaps(db: Session, experiment_id: UUID) -> Iterator[Html]:
         yield html(t"<h2>Runs that did not pass</h2>{table(['State', 'Reason', 'Runs'], rows, range(2, 3))}")
         if more := found[0][3] - len(found):
             yield html(t"<p>And {more:,} more reasons.</p>")
+
+
+def _notes(db: Session, experiment_id: UUID) -> Iterator[Html]:
+    """Such as what an import assumed, or why a trace has a gap."""
+    if found := db.execute(_NOTES, {"id": experiment_id, "most": _MOST_NOTES}).all():
+        rows = ([note, f"{count:,}"] for note, count, _ in found)
+        yield html(t"<h2>Notes</h2>{table(['Note', 'Runs'], rows, range(1, 2))}")
+        if more := found[0][2] - len(found):
+            yield html(t"<p>And {more:,} more notes.</p>")
 
 
 def _conditions(db: Session, experiment_id: UUID) -> Iterator[list[str]]:

@@ -18,10 +18,10 @@ def events(name, values, unit="s"):
     return [Opened(trace=TraceSpec(name=name, unit=unit)), *chunks]
 
 
-def power(watts, source="modelled"):
+def power(watts, source="modelled", name="power", unit="W"):
     """At 1 kHz, over the whole command."""
-    spec = TraceSpec(name="power", unit="W", rate=1000, source=source)
-    samples = Samples(trace="power", sequence=0), encode(Chunk(np.asarray(watts, np.float64), Grid(0, 1e6)))
+    spec = TraceSpec(name=name, unit=unit, rate=1000, source=source)
+    samples = Samples(trace=name, sequence=0), encode(Chunk(np.asarray(watts, np.float64), Grid(0, 1e6)))
     return [Started(clock=0), Opened(trace=spec), samples, Stopped(clock=len(watts) * 1_000_000)]
 
 

@@ -14,6 +14,7 @@ from pypdf import PdfReader
 
 from boardyard.traces.chunk import MAX_SAMPLES
 from boardyard.wire.base import BoardSpec
+from boardyard.wire.reports import Noted
 from boardyard_server.analysis.statistics.intervals import median
 from tests.backend.plots.making import events, made, metric, power
 
@@ -164,3 +165,13 @@ def test_users_text_stays_text_in_the_report_and_the_pictures(server, tmp_path):
     assert [plot["kind"] for plot in printed] == ["cdf", "bars"]
     saved = min((tmp_path / "figures").iterdir()).read_bytes()
     assert saved == server.http.get(f"/experiments/{experiment.id}/plots/1/svg").content
+
+
+def test_the_report_of_a_current_alone_has_its_charge_and_the_runs_notes(server):
+    def reports():
+        return [*power([0.002] * 1000, "measured", "current", "A"), Noted(text="assumed <1 kHz>")]
+
+    experiment = made(server, server.agent(), reports, repeat=2)
+    page = Page(server.http.get(f"/experiments/{experiment.id}/export", params={"format": "html"}).text)
+    for words in ("2.000 mC", "2.000 mA", "assumed <1 kHz>"):
+        assert words in page.text

@@ -6,6 +6,8 @@ from boardyard_server.analysis.figures import Figures
 
 MOST_MAIN = 10
 _FIRST = ("duration", "energy", "power", "energy_above_idle", "battery_life")
+_WITHOUT_A_VOLTAGE = {"charge": "energy", "current": "power"}
+"""Where a meter gives only a current, these are the run's cost."""
 _OF_REGIONS_AND_TRACES = ("duration", "energy", "energy_above_idle", "p50", "p99")
 _OF_METERS = ("power.", "current.", "voltage.")
 _DETAILS = {
@@ -20,11 +22,13 @@ def ranked(figures: Figures) -> tuple[list[str], list[str]]:
 
     A role's metric is there as `<role>/<name>`, and not again under its plain name.
     """
-    ranks = {}
+    ranks, known = {}, set(figures.names)
     for name in figures.names:
         role, slash, rest = name.partition("/")
         if not figures.roles or (slash and role in figures.roles):
-            ranks[name] = _rank(rest if figures.roles else name)
+            prefix, plain = (role + slash, rest) if figures.roles else ("", name)
+            instead = _WITHOUT_A_VOLTAGE.get(plain)
+            ranks[name] = _rank(instead if instead and prefix + instead not in known else plain)
     ordered = sorted(ranks, key=lambda name: (ranks[name], name))
     return [name for name in ordered if ranks[name][0] < _DETAIL][:MOST_MAIN], ordered
 
