@@ -4,10 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from boardyard.experiment.repeats import Until
 from boardyard_server.analysis.statistics import intervals
 from boardyard_server.analysis.statistics.groups import describe
 from boardyard_server.analysis.statistics.intervals import Estimate
 from boardyard_server.analysis.statistics.stopping import tight_enough
+from boardyard_server.repeats.plans import Plan
 
 NOISES = {
     "normal": stats.norm(1, 0.05),
@@ -47,9 +49,12 @@ def test_intervals_cover_the_truth_93_to_97_times_in_100(noise, size):
 
 
 def test_intervals_still_cover_when_repeats_stop_at_a_tight_one():
-    covered, counts = [], []
+    covered, counts, plan = [], [], Plan(Until(until="2%"), [], np.empty(0))
     for values in np.random.default_rng(5).lognormal(0, 0.025, (1200, 50)):
-        counts.append(next((n for n in range(5, 50) if tight_enough(values[:n], 0.02)), 50))
+        count = 5
+        while not tight_enough(values[:count], 0.02) and (more := plan.next_repeats(count)):
+            count = more.stop
+        counts.append(count)
         low, high = intervals.median(values[: counts[-1]]).interval
         covered.append(low <= 1 <= high)
     assert 0.93 <= np.mean(covered) <= 0.97
