@@ -16,7 +16,7 @@ from boardyard.errors import InputError
 from boardyard.wire.base import State
 from boardyard.wire.reports import Finished
 from boardyard_server.analysis.figures import Coded, load
-from boardyard_server.exports import bencher
+from boardyard_server.exports import bencher, pages
 from boardyard_server.exports.tables import as_csv
 from boardyard_server.runs.tables import Run
 from tests.backend.exports.scripts import exported, metric, play
@@ -88,6 +88,16 @@ def test_a_table_has_the_figures_of_warm_ups_and_failed_runs_among_the_passed(se
         ("supply", 0.25, False),
         (None, None, None),
     ]
+
+
+def test_a_page_without_runs_or_without_figures_still_has_every_column(server, monkeypatch):
+    monkeypatch.setattr(pages, "_FIRST_RUNS", 1)
+    agent, experiment = server.agent(), server.submit(warmup=1, repeat=6)
+    for _ in range(2):
+        play(server, agent, lambda _: [metric("size", 3, "B")])
+    table = pl.read_csv(exported(experiment, "csv"))
+    assert experiment.table(warmup=True)["warmup"][0]
+    assert table.select("size", "size.unit").rows() == [(3, "B"), *[(None, None)] * 5]
 
 
 def test_junit_passes_only_what_passed_and_survives_control_characters(server):
