@@ -9,7 +9,7 @@ from boardyard.errors import InputError
 from boardyard.traces.chunk import CLIPPED, MAX_CLOCK, Array, Chunk, Grid
 from boardyard_server.traces import cells
 from boardyard_server.traces.sketch import sketch_of
-from boardyard_server.traces.trapezoids import segments
+from boardyard_server.traces.trapezoids import segments, unbroken_area
 
 TIERS = 4
 """A chunk's cells are kept at this many levels, each with an eighth of the cells of the one before."""
@@ -109,8 +109,11 @@ def _place_in_time(entry: np.void, chunk: Chunk) -> None:
     steps = np.diff(when)
     entry["steps_back"] = np.count_nonzero(steps < 0)
     entry["elapsed"] = steps.sum(where=steps > 0, dtype=np.float64) if entry["steps_back"] else latest - start
-    areas, lengths = segments(when, chunk.floats())
-    entry["integral"], entry["covered"] = areas.sum(), lengths.sum()
+    if entry["steps_back"] or entry["missing"]:
+        areas, lengths = segments(when, chunk.floats())
+        entry["integral"], entry["covered"] = areas.sum(), lengths.sum()
+    else:
+        entry["integral"], entry["covered"] = unbroken_area(steps, chunk.codes), latest - start
 
 
 def _tiers(chunk: Chunk) -> tuple[list[int], list[Array]]:

@@ -21,6 +21,14 @@ def segments(times: Times, values: Array) -> tuple[Array, Array]:
     return areas, lengths
 
 
+def unbroken_area(steps: Times, values: Array) -> float:
+    """The sum of the areas of `segments`, for samples that are all there and in order, in half the time."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        doubled = np.add(values[1:], values[:-1], dtype=np.float64)
+        doubled *= steps
+        return float(doubled.sum()) / 2
+
+
 def weighted(times: Times, values: Array, edges: Times, depths: Array) -> tuple[float, float]:
     """The area under the lines and their length, each instant counted as often as its depth.
 
