@@ -32,6 +32,7 @@ DASHBOARD_SOURCES := $(shell find frontend/src) $(wildcard frontend/*.html front
 .DEFAULT_GOAL := setup
 .DELETE_ON_ERROR:
 .PHONY: demo setup device-sw system-packages bench lock wheel format lint lint-python lint-probe lint-rust lint-frontend \
+	lint-transkernel test-transkernel \
 	test test-sdk test-backend test-agents test-probe test-tools test-frontend test-browser test-end-to-end
 
 demo: setup
@@ -52,7 +53,8 @@ $(PYTHON_READY): requirements.lock pyproject.toml | $(UV) $(filter $(FETCHED_PYT
 	@echo "Installing Python packages"
 	@$(BIN)/python $(IS_RECENT) || $(UV) venv --quiet --allow-existing --python "$(PYTHON)" $(VENV)
 	@$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --require-hashes -r requirements.lock
-	@$(UV) pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .
+	@$(UV) pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable . \
+		--editable device-sw/transkernel
 	@touch $@
 
 device-sw: $(PYTHON_READY)
@@ -75,7 +77,7 @@ system-packages: $(PYTHON_READY)
 test: setup system-packages lint test-frontend
 	$(PYTEST)
 
-lint: lint-python lint-probe lint-rust lint-frontend
+lint: lint-python lint-probe lint-transkernel lint-rust lint-frontend
 
 lint-python: $(PYTHON_READY)
 	$(BIN)/ruff check
@@ -85,6 +87,9 @@ lint-python: $(PYTHON_READY)
 
 lint-probe: $(PYTHON_READY)
 	+$(MAKE_C) -C device-sw/probe lint
+
+lint-transkernel: $(PYTHON_READY)
+	+$(MAKE_C) -C device-sw/transkernel lint
 
 lint-rust: $(PYTHON_READY)
 	$(CARGO) fmt --check
@@ -102,7 +107,10 @@ test-sdk test-backend test-agents test-tools: test-%: setup
 	$(PYTEST) tests/$*
 
 test-probe: device-sw
-	$(PYTEST) tests/device_sw
+	$(PYTEST) tests/device_sw --ignore tests/device_sw/transkernel
+
+test-transkernel: $(PYTHON_READY)
+	$(PYTEST) tests/device_sw/transkernel
 
 test-browser: setup system-packages
 	$(PYTEST) tests/browser

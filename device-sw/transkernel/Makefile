@@ -1,0 +1,96 @@
+# `make` builds an image for each program and mode. Its parts are `translator`, `programs` and `runner`.
+# BUILD names the output folder. The lab sets PROBE_DIR, and has the toolchain on PATH.
+BUILD ?= build
+PYTHON ?= python3
+CLANG_TIDY ?= clang-tidy
+
+ifndef M3_CC
+ifndef TOOLCHAIN
+TOOLCHAIN := $(shell $(PYTHON) -m boardyard.building cortex-m)
+endif
+ifeq ($(TOOLCHAIN),)
+$(error There is no toolchain. Run `make setup` at the top of the checkout, and activate .venv)
+endif
+M3_CC := "$(TOOLCHAIN)/cc"
+ZIG := "$(TOOLCHAIN)/zig"
+endif
+
+PROBE := ../probe
+BOARD := $(PROBE)/bare/mps2-an385
+LANGUAGE := -std=c23 -Wall -Wextra -Wconversion -Wshadow
+BARE := -g0 -ffreestanding -fno-stack-protector -fno-unwind-tables -fno-asynchronous-unwind-tables \
+	-ffunction-sections -fdata-sections
+TRANSLATOR_INCLUDES := -Iinclude -Itranslator
+FIRMWARE_INCLUDES := -Iinclude -I$(PROBE)/include -I$(BOARD)
+OPTIMISE ?= -O2
+
+TRANSLATOR := $(sort $(shell find translator -name '*.c'))
+FIRMWARE := $(wildcard firmware/*.c)
+RUNTIME := $(wildcard programs/runtime/*.c)
+PROGRAMS := $(basename $(notdir $(wildcard programs/*.c)))
+MODES := baseline registers full
+
+TRANSLATOR_OBJECTS := $(TRANSLATOR:%.c=$(BUILD)/objects/%.o)
+FIRMWARE_OBJECTS := $(FIRMWARE:%.c=$(BUILD)/objects/%.o)
+PROBE_OBJECTS := $(addprefix $(BUILD)/objects/probe/,firmware.o line.o mps2-an385/board.o)
+RUNTIME_OBJECTS := $(RUNTIME:%.c=$(BUILD)/objects/%.o)
+GUESTS := $(PROGRAMS:%=$(BUILD)/programs/%.elf)
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all translator programs runner lint clean
+all: $(PROGRAMS:%=$(BUILD)/images/%-full.elf)
+translator: $(BUILD)/libtranskernel.a
+programs: $(GUESTS)
+runner: $(BUILD)/runner.elf
+
+# The translator, for the Cortex-M3.
+
+$(TRANSLATOR_OBJECTS): $(BUILD)/objects/%.o: %.c $(shell find include translator -type f ! -name '*.c')
+	@mkdir -p $(@D)
+	$(M3_CC) $(LANGUAGE) -Werror $(BARE) $(OPTIMISE) $(TRANSLATOR_INCLUDES) -c $< -o $@
+
+$(BUILD)/libtranskernel.a: $(TRANSLATOR_OBJECTS)
+	@rm -f $@
+	$(ZIG) ar qcs $@ $^
+
+# The guests, for a Cortex-A9 as in the paper. `transkernel cc` uses the same file of flags.
+
+A32_CC = $(ZIG) cc $(shell cat programs/runtime/flags) -Iprograms/runtime
+
+$(BUILD)/objects/programs/%.o: programs/%.c $(wildcard programs/runtime/*.h) programs/runtime/flags
+	@mkdir -p $(@D)
+	$(A32_CC) $(LANGUAGE) -Werror -c $< -o $@
+
+$(GUESTS): $(BUILD)/programs/%.elf: $(BUILD)/objects/programs/%.o $(RUNTIME_OBJECTS) programs/runtime/link.ld
+	@mkdir -p $(@D)
+	$(ZIG) ld.lld --gc-sections -T programs/runtime/link.ld $(filter %.o,$^) -o $@
+
+# The firmware. An image is the runner, a guest, a mode, and what a native run of that guest gave.
+
+$(FIRMWARE_OBJECTS): $(BUILD)/objects/%.o: %.c $(wildcard include/*.h firmware/*.h)
+	@mkdir -p $(@D)
+	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 $(FIRMWARE_INCLUDES) -c $< -o $@
+
+$(PROBE_OBJECTS): $(BUILD)/objects/probe/%.o: $(PROBE)/bare/%.c
+	@mkdir -p $(@D)
+	$(M3_CC) $(LANGUAGE) $(BARE) -Os $(FIRMWARE_INCLUDES) -c $< -o $@
+
+$(BUILD)/runner.elf: $(FIRMWARE_OBJECTS) $(PROBE_OBJECTS) $(TRANSLATOR_OBJECTS)
+	$(M3_CC) -T $(BOARD)/link.ld $^ -o $@
+
+$(foreach mode,$(MODES),$(BUILD)/images/%-$(mode).elf): $(BUILD)/programs/%.elf $(BUILD)/runner.elf
+	@mkdir -p $(@D)
+	PYTHONPATH=tool $(PYTHON) -m transkernel pack $< --runner $(BUILD)/runner.elf -o '$(BUILD)/images/$*-{mode}.elf'
+
+# This code has assembly, and turns guests' addresses into pointers.
+TIDY := $(CLANG_TIDY) --quiet --config-file=$(PROBE)/.clang-tidy --header-filter='transkernel/|^(translator|firmware)/' \
+	--checks='-*-no-assembler,-*-no-int-to-ptr,-*.FixedAddressDereference,-*.ArrayBound'
+M3_TARGET := $(LANGUAGE) --target=thumbv7m-none-eabi -ffreestanding
+
+lint:
+	$(TIDY) $(TRANSLATOR) -- $(M3_TARGET) $(TRANSLATOR_INCLUDES)
+	$(TIDY) $(FIRMWARE) -- $(M3_TARGET) $(FIRMWARE_INCLUDES)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,3 @@
+from transkernel.command import main
+
+main()
