@@ -32,10 +32,10 @@ static uint32_t request_for(const struct tk_instruction *in)
         detail = (in->word >> 17 & 0x18) | (in->word >> 5 & 7);
     union tk_media_request request = {
         .operation = in->operation,
-        .rd = place_of(in->rd) & 15,
-        .rn = place_of(in->rn) & 15,
-        .rm = place_of(in->rm) & 15,
-        .ra = place_of(in->ra) & 15,
+        .rd = place_of(in->rd) & 15U,
+        .rn = place_of(in->rn) & 15U,
+        .rm = place_of(in->rm) & 15U,
+        .ra = place_of(in->ra) & 15U,
         .is_signed = parallel ? !(in->word >> 22 & 1) : in->is_signed,
         .detail = detail & 127,
     };
