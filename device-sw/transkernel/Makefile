@@ -58,6 +58,7 @@ $(BUILD)/libtranskernel.a: $(TRANSLATOR_OBJECTS)
 
 A32_CC = $(ZIG) cc $(shell cat programs/runtime/flags) -Iprograms/runtime
 
+$(RUNTIME_OBJECTS): A32_CC += -fno-builtin
 $(BUILD)/objects/programs/%.o: programs/%.c $(wildcard programs/runtime/*.h) programs/runtime/flags
 	@mkdir -p $(@D)
 	$(A32_CC) $(LANGUAGE) -Werror -c $< -o $@
