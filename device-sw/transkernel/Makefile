@@ -39,7 +39,11 @@ GUESTS := $(PROGRAMS:%=$(BUILD)/programs/%.elf)
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all translator programs runner lint clean
+ifeq ($(filter-out cortex-m,$(ARCHITECTURE)),)
 all: $(PROGRAMS:%=$(BUILD)/images/%-full.elf)
+else
+all: $(BUILD)/what-if
+endif
 translator: $(BUILD)/libtranskernel.a
 programs: $(GUESTS)
 runner: $(BUILD)/runner.elf
@@ -84,6 +88,12 @@ $(foreach mode,$(MODES),$(BUILD)/images/%-$(mode).elf): $(BUILD)/programs/%.elf 
 	@mkdir -p $(@D)
 	PYTHONPATH=tool $(PYTHON) -m transkernel pack $< --runner $(BUILD)/runner.elf -o '$(BUILD)/images/$*-{mode}.elf'
 
+# The power model, for a Linux board. The lab sets ARCHITECTURE and CC.
+
+$(BUILD)/what-if: $(wildcard what-if/*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) -Werror -D_GNU_SOURCE -g0 -s $(filter %.c,$^) -lprobe -o $@
+
 # This code has assembly, and turns guests' addresses into pointers.
 TIDY := $(CLANG_TIDY) --quiet --config-file=$(PROBE)/.clang-tidy --header-filter='transkernel/|^(translator|firmware)/' \
 	--checks='-*-no-assembler,-*-no-int-to-ptr,-*.FixedAddressDereference,-*.ArrayBound'
@@ -92,6 +102,7 @@ M3_TARGET := $(LANGUAGE) --target=thumbv7m-none-eabi -ffreestanding
 lint:
 	$(TIDY) $(TRANSLATOR) -- $(M3_TARGET) $(TRANSLATOR_INCLUDES)
 	$(TIDY) $(FIRMWARE) -- $(M3_TARGET) $(FIRMWARE_INCLUDES)
+	$(TIDY) $(wildcard what-if/*.c) -- $(LANGUAGE) -D_GNU_SOURCE -I$(PROBE)/include
 
 clean:
 	rm -rf $(BUILD)
