@@ -38,7 +38,7 @@ GUESTS := $(PROGRAMS:%=$(BUILD)/programs/%.elf)
 
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all translator programs runner lint clean
+.PHONY: all translator programs runner emulated lint clean
 ifeq ($(filter-out cortex-m,$(ARCHITECTURE)),)
 all: $(PROGRAMS:%=$(BUILD)/images/%-full.elf)
 else
@@ -47,6 +47,7 @@ endif
 translator: $(BUILD)/libtranskernel.a
 programs: $(GUESTS)
 runner: $(BUILD)/runner.elf
+emulated: $(BUILD)/emulated.elf
 
 # The translator, for the Cortex-M3.
 
@@ -94,6 +95,15 @@ $(BUILD)/what-if: $(wildcard what-if/*.[ch])
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) -Werror -D_GNU_SOURCE -g0 -s $(filter %.c,$^) -lprobe -o $@
 
+# The translator for Unicorn. The tool reads the layout of its structures from the entry's debugging information.
+
+$(BUILD)/objects/emulated/entry.o: emulated/entry.c $(wildcard include/*.h)
+	@mkdir -p $(@D)
+	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 -g -fno-eliminate-unused-debug-types -Iinclude -c $< -o $@
+
+$(BUILD)/emulated.elf: $(BUILD)/objects/emulated/entry.o $(TRANSLATOR_OBJECTS) emulated/link.ld
+	$(M3_CC) -g -T emulated/link.ld -Wl,--no-gc-sections $(filter %.o,$^) -o $@
+
 # This code has assembly, and turns guests' addresses into pointers.
 TIDY := $(CLANG_TIDY) --quiet --config-file=$(PROBE)/.clang-tidy --header-filter='transkernel/|^(translator|firmware)/' \
 	--checks='-*-no-assembler,-*-no-int-to-ptr,-*.FixedAddressDereference,-*.ArrayBound'
@@ -101,7 +111,7 @@ M3_TARGET := $(LANGUAGE) --target=thumbv7m-none-eabi -ffreestanding
 
 lint:
 	$(TIDY) $(TRANSLATOR) -- $(M3_TARGET) $(TRANSLATOR_INCLUDES)
-	$(TIDY) $(FIRMWARE) -- $(M3_TARGET) $(FIRMWARE_INCLUDES)
+	$(TIDY) $(FIRMWARE) emulated/entry.c -- $(M3_TARGET) $(FIRMWARE_INCLUDES)
 	$(TIDY) $(wildcard what-if/*.c) -- $(LANGUAGE) -D_GNU_SOURCE -I$(PROBE)/include
 
 clean:

@@ -1,5 +1,8 @@
 """What the two processors in Unicorn share: memory, and a guest's registers."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from unicorn import UC_ARCH_ARM, UC_PROT_ALL, Uc, arm_const
@@ -51,3 +54,22 @@ class Machine:
 
     def set_register(self, number: int, value: int) -> None:
         self.unicorn.reg_write(REGISTER_IDS[number], value)
+
+    @contextmanager
+    def _limited(self, seconds: float | None) -> Iterator[threading.Event]:
+        """Stops the emulator after that time, and sets the event. Unicorn's own timeout keeps a second core busy."""
+        expired = threading.Event()
+        if seconds is None:
+            yield expired
+            return
+
+        def expire() -> None:
+            expired.set()
+            self.unicorn.emu_stop()
+
+        timer = threading.Timer(seconds, expire)
+        timer.start()
+        try:
+            yield expired
+        finally:
+            timer.cancel()

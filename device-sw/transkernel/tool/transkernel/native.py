@@ -58,11 +58,12 @@ class A32(Machine):
         for number, value in enumerate(state.registers):
             self.set_register(number, value)
 
-    def run(self, until: int = NEVER, limit: int = 0) -> Stop:
-        """Runs from the PC until it is `until`, or for `limit` instructions if that is not 0."""
+    def run(self, until: int = NEVER, limit: int = 0, seconds: float | None = None) -> Stop:
+        """Runs from the PC until it is `until`, or to a limit: of instructions, unless that is 0, or of time."""
         self._exception = None
         try:
-            self.unicorn.emu_start(self.register(PC) | bool(self._status() & _THUMB), until, count=limit)
+            with self._limited(seconds):
+                self.unicorn.emu_start(self.register(PC) | bool(self._status() & _THUMB), until, count=limit)
         except UcError as error:
             return Stop("undefined" if error.errno == UC_ERR_INSN_INVALID else "fault", str(error))
         if self._exception == _SUPERVISOR_CALL:
