@@ -16,7 +16,6 @@ enum tk_rule_class : uint8_t {
     TK_RULE_SHIFT,          /* a shift that the host lacks there */
     TK_RULE_NO_COUNTERPART, /* the host lacks the operation */
     TK_RULE_REGISTER,       /* SP, or a list of registers, where the host forbids it */
-    TK_RULE_CLASSES,
 };
 
 /* Words at a fixed address that translated code uses. */
