@@ -10,7 +10,7 @@ workload:
   use: transkernel
   run: build/what-if
 params:
-  dbt_overhead: [1, 2, 2.7, 3.5, 5.2, 8, 13.9]
+  dbt_overhead: [1, 1.4, 2, 2.7, 3.5, 5.2, 7, 10, 13.9]
   core_usage_percent: [20, 40, 60, 80, 100]
 timeout: 60s
 checks:
@@ -39,6 +39,7 @@ plots:
     metric: relative_energy
     x: dbt_overhead
     y: core_usage_percent
+    log: true
     title: Modelled energy relative to native (below 1 saves)
   - kind: lines
     metric: break_even_overhead
