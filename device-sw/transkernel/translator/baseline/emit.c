@@ -116,8 +116,9 @@ static void rule(struct tk_allocator *allocator, const struct tk_ir_node *node, 
         else if (writes)
             hosts[guest] = tk_allocator_output(allocator, output++);
     }
-    uint8_t *fields[] = {&instruction.rd, &instruction.rd2, &instruction.rn,
-                         &instruction.rm, &instruction.rs,  &instruction.ra};
+    uint8_t *fields[] = {
+        &instruction.rd, &instruction.rd2, &instruction.rn, &instruction.rm, &instruction.rs, &instruction.ra,
+    };
     for (unsigned n = 0; n < sizeof fields / sizeof *fields; n++)
         *fields[n] = hosts[*fields[n]];
     instruction.reads = rename_all(instruction.reads, hosts);

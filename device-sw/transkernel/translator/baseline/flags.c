@@ -24,8 +24,8 @@ static struct test {
         tk_value less = tk_ir_binary(ir, TK_EOR, tk_ir_get(ir, TK_WORD_N), tk_ir_get(ir, TK_WORD_V));
         if (condition == TK_GE)
             return (struct test){less, TK_GE};
-        return (struct test){tk_ir_binary(ir, TK_BIC, tk_ir_get(ir, TK_WORD_Z), tk_ir_shift(ir, TK_ASR, less, 31)),
-                             TK_NE};
+        tk_value spread = tk_ir_shift(ir, TK_ASR, less, 31);
+        return (struct test){tk_ir_binary(ir, TK_BIC, tk_ir_get(ir, TK_WORD_Z), spread), TK_NE};
     }
     }
 }

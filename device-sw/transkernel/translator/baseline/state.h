@@ -12,8 +12,10 @@ enum : uint8_t {
     TK_WORD_V,      /* bit 31 */
     TK_WORD_Q,      /* bit 27, and zeros */
     TK_GUEST_WORDS,
-    TK_STATE_WORDS = TK_GUEST_WORDS + 32, /* the rest are for values that find no host register */
 };
+
+/* The rest are for values that find no host register. */
+enum : uint8_t { TK_STATE_WORDS = TK_GUEST_WORDS + 32 };
 
 enum : uint32_t { TK_APSR_Q = 1U << 27 };
 
