@@ -10,7 +10,8 @@
 /* Start with {.at, .end, .condition = TK_ALWAYS}. To take back what was emitted, keep a copy and tk_thumb_rewind. */
 struct tk_code {
     uint16_t *at, *end;
-    uint32_t count; /* instructions emitted, ITs too */
+    uint32_t count;    /* instructions emitted, ITs too */
+    uint32_t it_count; /* the ITs among them */
 
     /* What follows runs under this. Neighbours with the same or the opposite condition share an IT block, in which
      * each tests the flags as they are at its own turn. */

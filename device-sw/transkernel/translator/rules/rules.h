@@ -21,7 +21,7 @@ enum tk_rule_class : uint8_t {
 /* Words at a fixed address that translated code uses. */
 struct tk_rule_state {
     uint32_t status;   /* the running context's CPSR less NZCVQ, which are 0 here: GE is bits 19-16 */
-    uint32_t spill[4]; /* holds nothing from one guest instruction to the next */
+    uint32_t spill[6]; /* holds nothing from one guest instruction to the next */
 };
 
 enum : uint8_t { TK_TARGET_STACKED = 17 };
@@ -51,8 +51,8 @@ struct tk_rule {
 
     /* The rest is the rules' own. */
     uint16_t taken, spilled, saved;
-    uint8_t target_register;
-    bool branched, wants_branch;
+    uint8_t target_register; /* holds a target that has yet to be pushed or jumped to */
+    bool wants_branch;
 };
 
 /* For any supported instruction outside TK_GROUP_BRANCH. False, with nothing emitted, if there is no translation or no
@@ -67,12 +67,18 @@ bool tk_rule_translate(struct tk_rule *rule);
  * from one host instruction to a later one clears them first. */
 
 /* A register that is the rule's to its end, and no operand: a dead one, or else one that is saved around the rule.
- * Up to four; more where SP is no operand. SP is the guest's throughout a rule that has it as an operand. */
+ * Up to six; more where SP is no operand. SP is the guest's throughout a rule that has it as an operand. */
 uint8_t tk_rule_scratch(struct tk_rule *rule);
 uint8_t tk_rule_low_scratch(struct tk_rule *rule); /* r0-r7 */
 
 /* `candidate`, a destination, if it is neither SP, the PC, in `still_read` nor already given out; else a scratch. */
 uint8_t tk_rule_scratch_or(struct tk_rule *rule, uint8_t candidate, uint16_t still_read);
+
+/* Likewise, for a rule that has finished with every operand outside `still_read`: a dead one of those will do too. */
+uint8_t tk_rule_temporary(struct tk_rule *rule, uint8_t candidate, uint16_t still_read);
+
+/* Whether tk_rule_temporary would have a register that needs no saving. */
+bool tk_rule_has_temporary(const struct tk_rule *rule, uint8_t candidate, uint16_t still_read);
 
 /* The register itself, or for SP and the PC a scratch with the guest's value. */
 uint8_t tk_rule_source(struct tk_rule *rule, uint8_t number);
