@@ -19,7 +19,7 @@ enum {
     TK_BELOW_STACK = 256,         /* bytes under the guest's SP that are not the guest's; SP is word-aligned */
     TK_SMALLEST_MEMORY = 8 << 10, /* of tk_config.memory */
     TK_LARGEST_MEMORY = 1 << 20,
-    TK_RULE_CLASSES = 8, /* room for enum tk_rule_class of translator/rules/rules.h */
+    TK_RULE_ROWS = 8,    /* room for enum tk_rule_class of translator/rules/rules.h */
 };
 
 enum tk_mode : uint32_t {
@@ -65,7 +65,7 @@ struct tk_context {
     int32_t fuel;            /* guest instructions; see tk_config.counting */
     struct tk_context *next; /* the list of tk_attach */
     struct {
-        uint32_t guest, host, flushes;
+        uint32_t guest, host, seal;
     } resume; /* private */
 };
 
@@ -106,7 +106,7 @@ struct tk_statistics {
     uint64_t pins; /* return addresses that flushes kept */
     uint64_t fallbacks;
     uint64_t rewritten;              /* return addresses that fallbacks rewrote */
-    uint64_t rules[TK_RULE_CLASSES]; /* instructions translated, by class */
+    uint64_t rules[TK_RULE_ROWS]; /* instructions translated, by class */
     uint64_t exits[TK_EXITS];
     uint64_t services[TK_SERVICES];
 };
@@ -141,7 +141,7 @@ struct tk_line {
     uint32_t guest, guest_bytes; /* 4, more for a jump table, or 0 for code that belongs to no instruction */
     uint32_t host, host_bytes;
     uint32_t data_bytes; /* how many of the host's bytes, at their end, are not instructions */
-    uint32_t rule;       /* enum tk_rule_class, or TK_RULE_CLASSES if unsupported or no instruction */
+    uint32_t rule;       /* enum tk_rule_class, or TK_RULE_ROWS if unsupported or no instruction */
 };
 
 /* Translates the block at `address` anew, without running it, and taking in no instruction at or past `end`. Fills up
