@@ -133,6 +133,9 @@ format: $(PYTHON_READY) $(NODE_READY)
 lock: | $(UV)
 	$(UV) pip compile --quiet pyproject.toml --all-extras --group dev --universal --python-version 3.15 \
 		--generate-hashes --no-annotate --custom-compile-command "make lock" --output-file requirements.lock $(ARGS)
+	for wanted in device-sw/*/requirements.in; do \
+		$(UV) pip compile --quiet $$wanted --constraints requirements.lock --universal --python-version 3.15 \
+		--generate-hashes --no-annotate --custom-compile-command "make lock" --output-file $${wanted%.in}.lock; done
 
 wheel: $(PYTHON_READY)
 	$(UV) build --python $(BIN)/python --no-build-isolation

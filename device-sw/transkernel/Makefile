@@ -1,5 +1,5 @@
 # `make` builds an image for each program and mode. Its parts are `translator`, `programs` and `runner`.
-# BUILD names the output folder. The lab sets PROBE_DIR, and has the toolchain on PATH.
+# BUILD names the output folder.
 BUILD ?= build
 PYTHON ?= python3
 CLANG_TIDY ?= clang-tidy
@@ -21,7 +21,7 @@ LANGUAGE := -std=c23 -Wall -Wextra -Wconversion -Wshadow
 BARE := -g0 -ffreestanding -fno-stack-protector -fno-unwind-tables -fno-asynchronous-unwind-tables \
 	-ffunction-sections -fdata-sections
 TRANSLATOR_INCLUDES := -Iinclude -Itranslator
-FIRMWARE_INCLUDES := -Iinclude -I$(PROBE)/include -I$(BOARD)
+FIRMWARE_INCLUDES := $(TRANSLATOR_INCLUDES) -I$(PROBE)/include -I$(BOARD)
 OPTIMISE ?= -O2
 
 TRANSLATOR := $(sort $(shell find translator -name '*.c'))
@@ -68,13 +68,17 @@ $(BUILD)/objects/programs/%.o: programs/%.c $(wildcard programs/runtime/*.h) pro
 	@mkdir -p $(@D)
 	$(A32_CC) $(LANGUAGE) -Werror -c $< -o $@
 
+$(BUILD)/libguest.a: $(RUNTIME_OBJECTS)
+	@rm -f $@
+	$(ZIG) ar qcs $@ $^
+
 $(GUESTS): $(BUILD)/programs/%.elf: $(BUILD)/objects/programs/%.o $(RUNTIME_OBJECTS) programs/runtime/link.ld
 	@mkdir -p $(@D)
 	$(ZIG) ld.lld --gc-sections -T programs/runtime/link.ld $(filter %.o,$^) -o $@
 
 # The firmware. An image is the runner, a guest, a mode, and what a native run of that guest gave.
 
-$(FIRMWARE_OBJECTS): $(BUILD)/objects/%.o: %.c $(wildcard include/*.h firmware/*.h)
+$(FIRMWARE_OBJECTS): $(BUILD)/objects/%.o: %.c $(wildcard include/*.h firmware/*.h translator/rules/rules.h)
 	@mkdir -p $(@D)
 	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 $(FIRMWARE_INCLUDES) -c $< -o $@
 
@@ -82,8 +86,11 @@ $(PROBE_OBJECTS): $(BUILD)/objects/probe/%.o: $(PROBE)/bare/%.c
 	@mkdir -p $(@D)
 	$(M3_CC) $(LANGUAGE) $(BARE) -Os $(FIRMWARE_INCLUDES) -c $< -o $@
 
-$(BUILD)/runner.elf: $(FIRMWARE_OBJECTS) $(PROBE_OBJECTS) $(TRANSLATOR_OBJECTS)
-	$(M3_CC) -T $(BOARD)/link.ld $^ -o $@
+$(BUILD)/objects/translator.o: $(TRANSLATOR_OBJECTS) firmware/translator.ld
+	$(ZIG) ld.lld -r -T firmware/translator.ld $(filter %.o,$^) -o $@
+
+$(BUILD)/runner.elf: $(FIRMWARE_OBJECTS) $(PROBE_OBJECTS) $(BUILD)/objects/translator.o
+	$(M3_CC) -g -T $(BOARD)/link.ld $^ -o $@
 
 $(foreach mode,$(MODES),$(BUILD)/images/%-$(mode).elf): $(BUILD)/programs/%.elf $(BUILD)/runner.elf
 	@mkdir -p $(@D)

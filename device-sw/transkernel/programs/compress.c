@@ -75,7 +75,9 @@ size_t expand(const uint8_t *in, size_t size, uint8_t *start)
 
 int main(void)
 {
-    static const char *const SYLLABLES[] = {"de", "vi", "ce ", "sus", "pend ", "re", "sume ", "the ", "clo", "ck", "s. "};
+    static const char *const SYLLABLES[] = {
+        "de", "vi", "ce ", "sus", "pend ", "re", "sume ", "the ", "clo", "ck", "s. ",
+    };
     for (size_t at = 0; at < SIZE;)
         for (const char *next = SYLLABLES[random32() % 11]; *next;)
             text[at++] = (uint8_t)*next++;

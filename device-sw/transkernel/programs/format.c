@@ -27,7 +27,8 @@ int main(void)
         if (line % 3 == 0)
             log_line(device, "register %02x reads %08x", value % 256, value);
         else if (line % 3 == 1)
-            log_line(device, "%-8s returned %d after %u us", value & 1 ? "suspend" : "resume", -(line % 23), value >> 18);
+            log_line(device, "%-8s returned %d after %u us", value & 1 ? "suspend" : "resume", -(line % 23),
+                     value >> 18);
         else
             log_line(device, "port %c is at %3u%%", 'A' + (line % 6), value % 101);
     }

@@ -125,5 +125,6 @@ int main(void)
         if (!parse_value(&parser) || peek(&parser))
             return 1;
     }
-    printf("%d bytes: %d values, %d characters, sum %u\n", end - document, parser.values, parser.characters, parser.sum);
+    printf("%d bytes: %d values, %d characters, sum %u\n", end - document, parser.values, parser.characters,
+           parser.sum);
 }

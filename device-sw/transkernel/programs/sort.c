@@ -80,6 +80,7 @@ int main(void)
         for (int at = 1; at < RECORDS; at++)
             disorder += orders[order](&records[at - 1], &records[at]) > 0;
     }
-    printf("%d records from %s to %s, %d out of order\n", RECORDS, records[0].name, records[RECORDS - 1].name, disorder);
+    printf("%d records from %s to %s, %d out of order\n", RECORDS, records[0].name, records[RECORDS - 1].name,
+           disorder);
     return disorder > 0;
 }

@@ -14,6 +14,7 @@ from boardyard.architectures import Architecture
 from boardyard.building.downloads import fetched
 from boardyard.building.environment import build_environment
 from boardyard.building.manifest import Manifest, inputs, load_manifest
+from boardyard.building.python import python
 from boardyard.building.rust import rust
 from boardyard.building.sources import copy_file, copy_sources
 from boardyard.building.toolchains import BuildError, zig_cache
@@ -36,7 +37,7 @@ def build(folder: Path, architecture: Architecture, out: Path, log: Log) -> None
         if architecture not in manifest.targets:
             raise BuildError(f"{name} does not build for {architecture}, only for {', '.join(manifest.targets)}")
         log(f"Building {name} for {architecture}. A toolchain's first use takes about a minute.\n".encode())
-        variables = _variables(manifest, architecture)
+        variables = _variables(manifest, folder, architecture)
         with tempfile.TemporaryDirectory(prefix="boardyard-build-") as stage:
             copy, scratch = Path(stage, "device-sw"), Path(stage, "tmp")
             scratch.mkdir()
@@ -53,7 +54,7 @@ def build(folder: Path, architecture: Architecture, out: Path, log: Log) -> None
         raise BuildError(str(error)) from error
 
 
-def _variables(manifest: Manifest, architecture: Architecture) -> dict[str, str]:
+def _variables(manifest: Manifest, folder: Path, architecture: Architecture) -> dict[str, str]:
     """Nothing else of this process's environment, which may hold the lab's secrets and a developer's CFLAGS."""
     variables = build_environment(architecture).variables
     if "rust" in manifest.toolchains:
@@ -62,6 +63,13 @@ def _variables(manifest: Manifest, architecture: Architecture) -> dict[str, str]
         variables |= toolchain.environment() | {name: os.environ[name] for name in _FOR_CARGO if name in os.environ}
         variables["PATH"] = f"{own}:{toolchain.programs}:{rest}"
         variables["CARGO_HOME"] = os.environ.get("CARGO_HOME") or str(conda.cache() / "cargo")
+    if "python" in manifest.toolchains:
+        requirements = folder / manifest.requirements if manifest.requirements else None
+        if requirements and not requirements.is_file():
+            raise BuildError(
+                f"{folder.name} has no {manifest.requirements!r}, which its manifest names as requirements"
+            )
+        variables["PATH"] = f"{python(requirements)}:{variables['PATH']}"
     return variables
 
 

@@ -32,8 +32,10 @@ class Download(Section):
 class Manifest(Section):
     version: Annotated[int, Field(ge=1, le=1)] = 1
     targets: list[Architecture] = Field(min_length=1)
-    toolchains: list[Literal["c", "rust"]] = Field(default=["c"])
+    toolchains: list[Literal["c", "rust", "python"]] = Field(default=["c"])
     """C is always there, because the probe is written in it."""
+    requirements: RelativePath | None = None
+    """Python's packages, with their hashes."""
     downloads: list[Download] = Field(default=[])
     build: Script
     timeout: Seconds = 1800.0
@@ -48,6 +50,8 @@ class Manifest(Section):
 
     @model_validator(mode="after")
     def _every_key_has_an_effect(self) -> Self:
+        if self.requirements and "python" not in self.toolchains:
+            refuse([(["requirements"], 'they are for Python; add "python" to the toolchains, or remove them')])
         if self.firmware and Architecture.CORTEX_M not in self.targets:
             refuse([(["firmware"], 'only Cortex-M boards take it; add "cortex-m" to the targets, or remove it')])
         if self.firmware_tags and not self.firmware:

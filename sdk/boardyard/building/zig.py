@@ -14,6 +14,7 @@ from pathlib import Path
 from boardyard import conda
 from boardyard.architectures import Architecture
 from boardyard.building.once import digest, made_once
+from boardyard.building.python import uv
 from boardyard.children import dying_with_us
 
 VERSION = "0.17.1"
@@ -73,20 +74,12 @@ def _link_or_copy(source: str, target: str) -> None:
 
 def _fetch(folder: Path) -> None:
     """Zig's makers publish it on PyPI; conda-forge's is some releases behind."""
-    uv = shutil.which("uv") or conda.programs("uv", ["uv"]) / "uv"
+    pinned = " ".join([f"ziglang=={VERSION}", *(f"--hash=sha256:{known}" for known in WHEEL_HASHES)])
     with tempfile.TemporaryDirectory(dir=folder) as stage:
-        options = ["--quiet", "--no-cache", "--require-hashes", "--python", sys.executable, "--target", stage]
-        installer = subprocess.run(
-            [uv, "pip", "install", *options, "--requirements", "-"],
-            input=" ".join([f"ziglang=={VERSION}", *(f"--hash=sha256:{known}" for known in WHEEL_HASHES)]),
-            capture_output=True,
-            text=True,
-            errors="replace",
-            env={"UV_SYSTEM_CERTS": "true", **os.environ},
-        )
-        if installer.returncode:
+        options = ["--require-hashes", "--python", sys.executable, "--target", stage]
+        if failure := uv("pip", "install", *options, "--requirements", "-", stdin=pinned):
             raise conda.InstallError(
-                f"cannot install Zig {VERSION} from PyPI: {installer.stderr.strip()}\n"
+                f"cannot install Zig {VERSION} from PyPI: {failure}\n"
                 f"The first use needs the network, or else `pip install ziglang=={VERSION}` beside Boardyard."
             )
         _adopt(Path(stage, "ziglang"), folder)

@@ -32,7 +32,7 @@ class QemuConfig(BaseModel, frozen=True, extra="forbid"):
     """The kernel's, loaded at boot."""
     max_snapshots: Annotated[int, Field(ge=0)] = 50
 
-    shift: Annotated[int, Field(ge=0, le=10)] = 6
+    shift: Annotated[int, Field(ge=0, le=10)] = 7
     """An instruction takes 2 to this power of emulated nanoseconds."""
     silence: Seconds = 60.0
 
