@@ -1,0 +1,139 @@
+/* Chooses the translation of each instruction that writes the PC, and emits calls, returns and jump tables. */
+#include "layout.h"
+
+static bool is_plain(uint8_t number)
+{
+    return number != TK_SP && number != TK_PC;
+}
+
+static void emit_entries(struct tk_block *block, const struct tk_table *table)
+{
+    struct tk_code *code = &block->code;
+    tk_thumb_tbh(code, table->index);
+    uint16_t *entries = code->at;
+    for (uint32_t entry = 0; entry < table->count; entry++)
+        tk_thumb_halfword(code, 0);
+    tk_note_data(block, 2 * table->count);
+    for (uint32_t entry = 0; entry < table->count && !code->full; entry++) {
+        uint32_t target = tk_table_target(table, entry);
+        if (tk_refer_forward(block, &entries[entry], entries, target))
+            continue;
+        /* tbh goes forward only, and can't be chained: other targets have a branch after the table. */
+        uint32_t first = 0;
+        while (tk_table_target(table, first) != target)
+            first++;
+        entries[entry] = first < entry ? entries[first] : (uint16_t)(code->at - entries);
+        if (first == entry)
+            tk_emit_goto(block, TK_ALWAYS, target);
+    }
+}
+
+/* Emits the table behind a test of its base, and returns with the place for the case that the test fails. */
+static void emit_guarded(struct tk_block *block, const struct tk_table *table)
+{
+    struct tk_code *code = &block->code;
+    uint8_t scratch = table->guard == 0;
+    tk_thumb_push(code, tk_bit(scratch));
+    tk_thumb_constant(code, scratch, table->address);
+    tk_thumb_register(code, TK_EOR, false, scratch, scratch, table->guard);
+    uint16_t *same = tk_thumb_branch_if_zero(code, true, scratch);
+    tk_thumb_pop(code, tk_bit(scratch));
+    uint16_t *other = tk_thumb_branch(code, TK_BRANCH_LONG, TK_ALWAYS, nullptr);
+    tk_thumb_land(code, same);
+    tk_thumb_pop(code, tk_bit(scratch));
+    emit_entries(block, table);
+    tk_thumb_land(code, other);
+}
+
+/* A call that leaves the guest's return address in LR. */
+static void emit_guest_call(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction)
+{
+    struct tk_code *code = &block->code;
+    if (instruction->operation == TK_BLX)
+        tk_thumb_push(code, tk_bit(instruction->rm));
+    tk_thumb_constant(code, TK_LR, address + 4);
+    if (instruction->operation == TK_BLX)
+        tk_thumb_branch(code, TK_BRANCH_LONG, TK_ALWAYS, tk_cache_veneer(TK_GATE_JUMP));
+    else
+        tk_emit_goto(block, TK_ALWAYS, address + instruction->immediate);
+}
+
+/* What has no form with a condition of its own. */
+static bool emit_unconditional(struct tk_block *block, struct tk_rule *rule, uint32_t *guest_bytes)
+{
+    const struct tk_instruction *instruction = rule->instruction;
+    struct tk_table table;
+    if (instruction->operation == TK_BLX && !is_plain(instruction->rm))
+        return false;
+    if (instruction->operation == TK_BLX && tk_engine.config.mode == TK_FULL) {
+        tk_emit_host_call(block, instruction->rm);
+        tk_emit_return_point(block, rule->address + 4);
+        return true;
+    }
+    if (instruction->operation == TK_BL || instruction->operation == TK_BLX) {
+        emit_guest_call(block, rule->address, instruction);
+        return true;
+    }
+    bool moves = instruction->operation == TK_MOV && instruction->operand == TK_OPERAND_REGISTER && !instruction->amount;
+    if (instruction->operation == TK_BX || moves) {
+        if (is_plain(instruction->rm)) {
+            tk_emit_jump(block, instruction->rm);
+            return true;
+        }
+        if (instruction->rm == TK_PC) {
+            tk_emit_goto(block, TK_ALWAYS, rule->address + 8);
+            return true;
+        }
+        if (!moves)
+            return false;
+    }
+    if (tk_table_find(&block->region, rule->address, instruction, &table)) {
+        *guest_bytes += table.of_branches ? 0 : 4 * table.count;
+        if (table.guard == TK_NO_REGISTER) {
+            emit_entries(block, &table);
+            return true;
+        }
+        emit_guarded(block, &table);
+    }
+    return tk_emit_computed_jump(block, rule);
+}
+
+/* `ldr pc, =target`, as in a linker's veneers. */
+static bool loads_constant(uint32_t address, const struct tk_instruction *instruction, uint32_t *target)
+{
+    return instruction->operation == TK_LOAD && instruction->rn == TK_PC &&
+           instruction->operand == TK_OPERAND_IMMEDIATE &&
+           tk_constant_word(address + 8 + (instruction->add ? instruction->immediate : -instruction->immediate), target);
+}
+
+bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction)
+{
+    struct tk_code *code = &block->code;
+    struct tk_rule rule = {.code = code, .instruction = instruction, .address = address, .state = &tk_engine.rule_state};
+    enum tk_condition condition = instruction->condition;
+    bool returns = tk_engine.config.mode == TK_FULL && tk_is_return(instruction);
+    uint32_t target = address + instruction->immediate;
+    uint32_t guest_bytes = 4;
+    if (instruction->operation == TK_B || loads_constant(address, instruction, &target)) {
+        tk_emit_goto(block, condition, target);
+    } else if (instruction->operation == TK_BL && !tk_calls_as_guest(address, instruction)) {
+        tk_emit_branch(block, TK_BRANCH_LINK, condition, target);
+        tk_emit_return_point(block, address + 4);
+    } else if (returns && (instruction->operation == TK_BX || instruction->operation == TK_MOV)) {
+        code->condition = condition;
+        tk_thumb_bx(code, TK_LR);
+        code->condition = TK_ALWAYS;
+    } else if (returns) {
+        rule.target = TK_PC;
+        if (!tk_rule_translate(&rule))
+            return false;
+    } else {
+        uint16_t *skip = condition == TK_ALWAYS ? nullptr : tk_thumb_branch(code, TK_BRANCH_LONG, condition ^ 1, nullptr);
+        if (!emit_unconditional(block, &rule, &guest_bytes))
+            return false;
+        tk_thumb_land(code, skip);
+        rule.class = TK_RULE_NO_COUNTERPART;
+    }
+    tk_note_bytes(block, address, guest_bytes, rule.class);
+    return true;
+}
