@@ -49,7 +49,7 @@ static uint32_t cost_of(uint32_t host, int32_t fuel)
     return (uint32_t)tk_engine.statistics.host_instructions;
 }
 
-void tk_clock_start(void)
+void tk_calibrate(void)
 {
     clock = (typeof(clock)){.read = tk_engine.config.clock ? tk_engine.config.clock : no_clock};
     if (!tk_engine.config.clock)

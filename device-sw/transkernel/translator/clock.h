@@ -5,7 +5,7 @@
 #include <transkernel.h>
 
 /* Measures what readings, counters and exits for fuel cost. The cache must be empty, and stays so. */
-void tk_clock_start(void);
+void tk_calibrate(void);
 
 /* Adds the instructions since the last reading to `account`, or with TK_UNCOUNTED to none. */
 void tk_charge(uint64_t *account);

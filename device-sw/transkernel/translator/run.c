@@ -47,7 +47,7 @@ const char *tk_start(const struct tk_config *config)
         tk_engine.config.longest_stretch = TK_LONGEST_STRETCH;
     tk_engine.config.counting = config->counting != 0;
     tk_cache_start();
-    tk_clock_start();
+    tk_calibrate();
     return nullptr;
 }
 
