@@ -94,11 +94,11 @@ static void store_computed(struct tk_rule *rule, uint16_t computed, int32_t move
 static void store(struct tk_rule *rule)
 {
     const struct tk_instruction *in = rule->instruction;
-    bool pushes = in->rn == TK_SP && in->writeback && !in->add;
+    bool pushes = in->rn == TK_SP && !in->add;
     int32_t moved = pushes ? 4 * tk_length(in->list) : 0;
     uint16_t computed = in->list & (pushes ? SP | PC : PC);
     if (pushes)
-        write_back(rule);
+        tk_thumb_immediate(rule->code, TK_SUB, false, TK_SP, TK_SP, (uint32_t)moved);
     transfer_general(rule, moved);
     if (in->list & SP && !pushes)
         tk_thumb_access(rule->code, TK_STR, TK_SP, in->rn, slot(in, TK_SP), TK_OFFSET);
@@ -106,6 +106,8 @@ static void store(struct tk_rule *rule)
         store_computed(rule, computed, moved);
     if (!pushes)
         write_back(rule);
+    else if (!in->writeback)
+        tk_thumb_immediate(rule->code, TK_ADD, false, TK_SP, TK_SP, (uint32_t)moved);
 }
 
 /* For a list so long that no register is left to hold SP and the PC meanwhile. They wait in `tk_rule_state`, with the
