@@ -69,6 +69,13 @@ def _parser() -> argparse.ArgumentParser:
         "--runner", type=Path, metavar="FILE", help="runner.elf from the Makefile, in place of the tool's"
     )
 
+    summary = "put the text of an ARMv7 Linux kernel through the translator, and count what it refuses"
+    census = commands.add_parser("census", help=summary, description=summary)
+    census.set_defaults(command=subcommands.census)
+    census.add_argument("zimage", nargs="?", type=Path, metavar="ZIMAGE", help="default: Debian's armhf kernel")
+    census.add_argument("--mode", choices=MODES, default="full", help="default: full")
+    census.add_argument("--every", type=_step, default=1, metavar="N", help="take about one function in N; default: 1")
+
     for each in (running, pack):
         each.add_argument("--cache", type=_cache, default="256", metavar="KIB", help="the code cache; default: 256")
         each.add_argument("--timeout", type=_seconds, default=120, metavar="SECONDS", help="for each run; default: 120")
@@ -79,6 +86,12 @@ def _cache(text: str) -> int:
     if not text.isdecimal() or not _SMALLEST_CACHE <= int(text) <= _LARGEST_CACHE:
         raise argparse.ArgumentTypeError(f"give a whole number of KiB from {_SMALLEST_CACHE} to {_LARGEST_CACHE}")
     return int(text) << 10
+
+
+def _step(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 10_000:
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 10000")
+    return int(text)
 
 
 def _seconds(text: str) -> float:

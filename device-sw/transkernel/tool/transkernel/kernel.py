@@ -37,7 +37,7 @@ class Kernel:
     @cached_property
     def addresses(self) -> dict[str, int]:
         """By name. Of those that share one, the global one counts, or else the first."""
-        ranked = sorted(reversed(self.symbols), key=lambda symbol: symbol.kind.isupper())
+        ranked = sorted(self.symbols, key=lambda symbol: (symbol.kind.isupper(), -symbol.address))
         return {symbol.name: symbol.address for symbol in ranked}
 
     @property

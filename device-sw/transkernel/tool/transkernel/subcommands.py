@@ -1,4 +1,4 @@
-"""What `show`, `run` and `pack` do. Each returns its exit status."""
+"""What `show`, `run`, `pack` and `census` do. Each returns its exit status."""
 
 import difflib
 import json
@@ -13,7 +13,10 @@ from transkernel.package import MODES, image
 from transkernel.process import Process, differences, run_native
 
 # A lab's build only packs, and has neither Capstone nor NumPy.
+lazy from transkernel.census import census_lines, take_census
+lazy from transkernel.kernel import debian_kernel, read_kernel
 lazy from transkernel.listing import side_by_side
+lazy from transkernel.m3_translator import Translator
 lazy from transkernel.translated import run_translated, started
 
 NOT_FINISHED, MISMATCH = 124, 125
@@ -69,6 +72,12 @@ def pack(elf: Path, mode: str | None, output: str | None, runner: Path | None, c
     for each, path in paths.items():
         path.write_bytes(image(firmware, guest, native, each, cache))
     print(f"{elf.name}: {native.instructions:,} instructions, packed into", *(path.name for path in paths.values()))
+    return 0
+
+
+def census(zimage: Path | None, mode: str, every: int) -> int:
+    kernel = read_kernel(zimage) if zimage else debian_kernel()
+    print(*census_lines(take_census(kernel, Translator(built("emulated.elf")), mode, every), kernel), sep="\n")
     return 0
 
 

@@ -159,7 +159,8 @@ def test_reads_and_writes_cover_what_a_processor_does(decode: Decode) -> None:
         second = State([*others, code], first.apsr ^ sum(APSR_BITS) & ~flags_read)
         if not (one := after(first)):
             continue
-        assert (two := after(second)), spelled(it)
+        two = after(second)
+        assert two, spelled(it)
         for start, end in ((first, one[0]), (second, two[0])):
             kept = [n for n in range(PC) if not it.writes >> n & 1]
             assert [start.registers[n] for n in kept] == [end.registers[n] for n in kept], spelled(it)
