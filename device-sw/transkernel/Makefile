@@ -106,7 +106,7 @@ $(BUILD)/what-if: $(wildcard what-if/*.[ch])
 
 $(BUILD)/objects/emulated/entry.o: emulated/entry.c $(wildcard include/*.h)
 	@mkdir -p $(@D)
-	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 -g -fno-eliminate-unused-debug-types -Iinclude -c $< -o $@
+	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 -g -Xclang -debug-info-kind=unused-types -Iinclude -c $< -o $@
 
 $(BUILD)/emulated.elf: $(BUILD)/objects/emulated/entry.o $(TRANSLATOR_OBJECTS) emulated/link.ld
 	$(M3_CC) -g -T emulated/link.ld -Wl,--no-gc-sections $(filter %.o,$^) -o $@

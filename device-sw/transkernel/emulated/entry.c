@@ -15,7 +15,8 @@ struct emulated_run {
 extern char emulated_stack_end[];
 struct tk_context emulated_context;
 
-[[gnu::naked]] void emulated_return(void)
+/* Each call from Python returns here. */
+[[gnu::naked]] void _start(void)
 {
     __asm__("bkpt 0");
 }
@@ -30,7 +31,7 @@ struct tk_context emulated_context;
     void (*handlers[6])(void);
 } vectors = {
     emulated_stack_end,
-    {emulated_return, tk_foreign_fault, tk_fault_handler, tk_fault_handler, tk_fault_handler, tk_fault_handler},
+    {_start, tk_foreign_fault, tk_fault_handler, tk_fault_handler, tk_fault_handler, tk_fault_handler},
 };
 
 uint32_t emulated_clock(void)

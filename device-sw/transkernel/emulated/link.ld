@@ -3,7 +3,7 @@ MEMORY {
     CODE (rx) : ORIGIN = 0x00000000, LENGTH = 512K
     RAM (rw) : ORIGIN = 0xA0000000, LENGTH = 512K
 }
-ENTRY(emulated_return)
+ENTRY(_start)
 
 SECTIONS {
     .text : { KEEP(*(.vectors)) *(.text .text.* .rodata .rodata.*) } > CODE
