@@ -82,8 +82,8 @@ class Check(Section):
         return {key: quantity(value) for key, value in given.items() if value is not None}
 
     def _keys_at_odds(self) -> Iterator[tuple[Location, str]]:
-        if self.every_run and self.is_ratio:
-            yield ["every_run"], f'"{"over" if self.over else "baseline"}" makes it a ratio of medians; remove one'
+        if self.every_run and self.baseline:
+            yield ["every_run"], '"baseline" makes it a ratio of medians; remove one'
         if self.per == self.metric:
             yield ["per"], "a metric divided by itself is always 1; name another"
         for name, values in self.over.items():

@@ -44,7 +44,7 @@ def test_a_bound_is_read_in_si_base_form(written, value, unit):
         ("at_most: 1, of: {level: 1}, over: {level: 1}", "by itself"),
         ("at_most: 1, over: {level: 6}", "no point board=arm+pi mode=b level=6"),
         ("at_most: 1, over: {board: arm}", 'several values of "board"'),
-        ("at_most: 1, over: {level: 9}, every_run: true", "ratio of medians"),
+        ("at_most: 1, baseline: nightly, every_run: true", "ratio of medians"),
         ("at_most: 1, total: size", 'no parameter "size"'),
         ("at_most: 1, total: mode, of: {level: 1}, over: {level: 6}", "no point"),
         ("at_most: 1, source: guessed", "measured"),

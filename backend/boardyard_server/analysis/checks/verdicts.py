@@ -127,7 +127,9 @@ def _find(
     unfinished = sum(one.unfinished for one in sides)
     waiting = f"it waits for {counted(unfinished, 'run')}" if unfinished else None
     if check.every_run:
-        return _each_run(bounds, sides[0], waiting)
+        return (
+            _each_pair(bounds, sides[0], sides[1], waiting) if check.is_ratio else _each_run(bounds, sides[0], waiting)
+        )
     if mixture := next((at + one.mixture for at, one in zip(where, sides, strict=False) if one.mixture), None):
         return _Finding("unsure", mixture)
     if check.baseline and _unlike_baseline(check, *sides):
@@ -139,7 +141,7 @@ def _find(
         return _Finding("failed", "the median that it is divided by is 0, so there is no ratio")
     for at, one in zip(where, sides, strict=False):
         if len(one.values) < FEWEST:
-            other = "" if check.is_ratio else ', or "every_run: true" to test each run'
+            other = "" if check.baseline else ', or "every_run: true" to test each run'
             few = f"an interval needs {FEWEST} repeats, and it has {len(one.values)}"
             return _Finding("unsure", f'{at}{few}; set "repeat: {FEWEST}" or more{other}', figure)
     if figure.interval is None:
@@ -183,6 +185,23 @@ def _each_run(bounds: _Bounds, sample: Sample, waiting: str | None) -> _Finding:
     if doubt := waiting or next(filter(None, sample.doubts), None):
         return _Finding("unsure", doubt, figure)
     return _Finding("passed", f"{counted(len(values), 'run')} stayed within {bound}", figure)
+
+
+def _each_pair(bounds: _Bounds, of: Sample, over: Sample, waiting: str | None) -> _Finding:
+    """Any run divided by any other lies between the quotients of the two sides' extremes."""
+    doubt = waiting or next(filter(None, [*of.doubts, *over.doubts]), None)
+    if not (of.values and over.values):
+        return _Finding("unsure", doubt or "it has no values")
+    if min(over.values) <= 0 <= max(over.values):
+        return _Finding("failed", "what it is divided by is 0 or changes its sign, so there is no ratio")
+    tops, bottoms = ((min(one.values), max(one.values)) for one in (of, over))
+    worst = min((top / bottom for top in tops for bottom in bottoms), key=bounds.margin)
+    figure, bound = Estimate(worst, None), bounds.nearest(worst, "")
+    if doubt:
+        return _Finding("unsure", doubt, figure)
+    if bounds.margin(worst) < 0:
+        return _Finding("failed", f"the worst pair of runs went beyond {bound}", figure)
+    return _Finding("passed", f"every pair of runs stayed within {bound}", figure)
 
 
 def _unlike_baseline(check: Check, own: Sample, then: Sample) -> bool:

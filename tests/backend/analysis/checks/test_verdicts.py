@@ -100,3 +100,18 @@ def test_a_total_with_per_is_the_ratio_of_the_sums():
     result = judged(*above, below=below, per="n", total="p", at_least="900 mJ/B")
     assert (result.verdict, result.value, result.unit) == ("passed", 0.91, "J/B")
     assert '"n" is 0' in judged(runs(), below=[runs(1, 1, 0, 1, 1)], per="n", at_most=99).reason
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "verdict", "value"),
+    [
+        (runs(12), runs(2), "passed", 6),
+        (runs(12, 30, 30), runs(1, 1, 3), "failed", 4),
+        (runs(12, 90), runs(1, 2), "failed", 90),
+        (runs(12), runs(2, 0), "failed", None),
+        (runs(12), runs(2, clipped=True), "unsure", 6),
+    ],
+)
+def test_every_run_of_a_ratio_tests_the_worst_pair(top, bottom, verdict, value):
+    result = judged(top, bottom, over={"p": 1}, every_run=True, at_least=5, at_most=50)
+    assert (result.verdict, result.value) == (verdict, value)
