@@ -34,6 +34,7 @@ checks:
     of: {mode: baseline}
     over: {mode: full}
     total: program
+    every_run: true
     at_least: 5
     reference: {value: 5.2, label: "The paper, in cycles and not instructions"}
   - {name: code grows by at most half, metric: code_growth, of: {mode: full}, every_run: true, at_most: 1.5}

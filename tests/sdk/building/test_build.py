@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import shutil
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -13,6 +14,7 @@ import pytest
 from boardyard import conda
 from boardyard.architectures import Architecture, of_this_host
 from boardyard.building.build import BuildError, build
+from boardyard.building.python import python
 from tests.sandboxes import eventually, sleepers
 
 
@@ -134,3 +136,25 @@ def test_a_download_with_another_hash_is_never_used(workload, server):
         workload.build("cp a/b made", downloads=[server.download | {"url": server.download["url"] + "x"}])
     server.content = right
     assert workload.build("cp a/b made", downloads=[server.download]) == {"made": right}
+
+
+def test_python_has_the_locked_packages_alone_and_installs_them_once(workload, tmp_path):
+    wheel, lock = tmp_path / "answer-1-py3-none-any.whl", workload.folder / "packages.lock"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("answer.py", "VALUE = 42")
+        archive.writestr("answer-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: answer\nVersion: 1\n")
+        archive.writestr("answer-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        archive.writestr("answer-1.dist-info/RECORD", "")
+    script = "python3 -c 'import answer; print(answer.VALUE)' > made; ! python3 -c 'import pytest'"
+    keys = {"toolchains": ["python"], "requirements": lock.name}
+
+    with pytest.raises(BuildError, match="names as requirements"):
+        workload.build(script, **keys)
+    lock.write_text(f"answer @ {wheel.as_uri()} --hash=sha256:{'0' * 64}")
+    with pytest.raises(BuildError, match=r"(?is)cannot install the packages.*hash"):
+        workload.build(script, **keys)
+    lock.write_text(f"answer @ {wheel.as_uri()} --hash=sha256:{hashlib.sha256(wheel.read_bytes()).hexdigest()}")
+    assert workload.build(script, **keys) == {"made": b"42\n"}
+    wheel.unlink()
+    assert workload.build(script, **keys) == {"made": b"42\n"}
+    shutil.rmtree(python(lock).parent)

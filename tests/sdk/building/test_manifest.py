@@ -35,7 +35,8 @@ def test_every_built_in_workload_has_a_readme_and_experiments_that_use_it():
     [
         ("needs: [fuse]", 'remove "needs"'),
         ("output: [a]", 'did you mean "outputs"'),
-        ("toolchains: [go]", "must be 'c' or 'rust'"),
+        ("toolchains: [go]", "must be 'c', 'rust' or 'python'"),
+        ("requirements: a.lock", 'add "python"'),
         ("version: 2", "at most 1"),
         ("firmware: a.elf", "only Cortex-M boards"),
         ("downloads: [{url: 'https://example.org/a', to: a}]", '"sha256" is missing'),

@@ -8,7 +8,8 @@ SECTIONS {
     . = 0x21000000;
     .text : { *(.text .text.*) } :text
     .rodata : { *(.rodata .rodata.*) } :text
-    .data : ALIGN(4096) { *(.data .data.*) } :data
+    . = ALIGN(4096);
+    .data : { *(.data .data.*) } :data
     .bss : { *(.bss .bss.* COMMON) } :data
     /DISCARD/ : { *(.ARM.exidx* .ARM.extab*) }
 }
