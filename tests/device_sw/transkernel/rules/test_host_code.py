@@ -55,7 +55,7 @@ def test_sp_is_only_where_the_manual_allows_it(translations: list[Translation]) 
     condition = "(?:eq|ne|hs|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?"
     forms = (
         r"(add|sub)[sw]?@(\.w)? (?!sp)\w+, sp, (?!sp).*",
-        r"(add|sub)[sw]?@(\.w)? sp, (sp, )?(#\w+|(?!sp)\w+(, lsl #[1-3])?)",
+        r"(add|sub)[sw]?@(\.w)? sp, (sp, )?(#-?\w+|(?!sp)\w+(, lsl #[1-3])?)",
         r"add@ \w+, (sp, )?\w+",
         r"(mov|cmp)@ \w+, \w+",
         r"cm[pn]@\.w sp, (?!sp).*",

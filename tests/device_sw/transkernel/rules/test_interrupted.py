@@ -7,6 +7,7 @@ import pytest
 import unicorn
 from unicorn import Uc, UcError, arm_const
 
+from transkernel.decoded import Decoded
 from transkernel.machine import PC, SP, Machine, State
 from transkernel.native import A32
 
@@ -46,8 +47,8 @@ class Pair:
     def _interrupt(self, *_: object) -> None:
         self.host.write(self.host.register(SP) - FRAME, b"\xee" * FRAME)
 
-    def run_guest(self, memory: bytes, before: State, aligned: bool) -> State | None:
-        """None if the operands lead outside the memory, or to what is under SP."""
+    def run_guest(self, memory: bytes, before: State, decoded: Decoded) -> State | None:
+        """None if the operands lead outside the memory, or under SP by anything but a store through SP."""
         self.guest.write_code(AREA, memory)
         self.guest.unicorn.reg_write(arm_const.UC_ARM_REG_CPSR, 0x1D3)
         self.guest.state = before
@@ -57,8 +58,10 @@ class Pair:
         after, stack = self.guest.state, before.registers[SP]
         if after.registers[SP] % 4 or not AREA + BELOW_STACK <= after.registers[SP] < AREA + AREA_SIZE:
             return None
-        if any(not stored and 0 < stack - byte <= BELOW_STACK for stored, byte in self.accesses):
+        under = [stored for stored, byte in self.accesses if 0 < stack - byte <= BELOW_STACK]
+        if under and not (all(under) and decoded.rn == SP):
             return None
+        aligned = decoded.size == 8 or decoded.list
         return None if aligned and self.accesses and self.accesses[0][1] % 4 else after
 
     def run_host(self, memory: bytes, before: State, code: bytes) -> State:
@@ -92,7 +95,7 @@ class Pair:
             ]
             before = State([*values, ADDRESS], chance.getrandbits(32) & (FLAG_BITS | GE_BITS))
             before.registers[SP] = self.pointer()
-            if wanted := self.run_guest(memory, before, decoded.size == 8 or bool(decoded.list)):
+            if wanted := self.run_guest(memory, before, decoded):
                 break
         else:
             return False
