@@ -68,6 +68,7 @@ class Rig:
         self.reference, self.translator = Reference(), Translator(firmware)
         self.below_stack = self.translator.layout.constants["TK_BELOW_STACK"]
         self.seconds = 20.0
+        self.handed_over = 0  # how many sets of the last check the A32 finished
         self._problems: list[str] = []
         self.translator.map_guest(TEXT, 0x10000)
         self.translator.map_guest(WINDOWS - SPARE_STACK, SPARE_STACK + WINDOWS_SIZE)
@@ -131,6 +132,7 @@ class Rig:
             if setup.fall_back:
                 runs["slices"] = 1 + draws[case.windows, 1] % 3
         runs = translator.run_each(runs, self.seconds)
+        self.handed_over = int((runs["exit"] == translator.layout.constants["TK_EXIT_FUEL"]).sum())
         states = np.column_stack([runs["r"], runs["apsr"] & APSR_MASK])
         memory = np.frombuffer(translator.read(WINDOWS, len(case.memory)), np.uint8)
         text = np.frombuffer(translator.read(TEXT, TEXT_SIZE), np.uint32) if case.writes_text else case.text

@@ -127,7 +127,7 @@ class Singles:
         at = reached().astype(np.int64)
         offsets, stacks = at - case.window_starts, states[:, SP].astype(np.int64)
         valid = (offsets >= 0) & (offsets + access.size <= case.window)
-        if access.loads:
+        if access.loads or access.base != SP:  # Under SP, only a store that the translator can see coming is safe.
             valid &= (at >= stacks) | (at + access.size <= stacks - self._below)
         literal = access.base == PC and access.index is None
         if literal:

@@ -30,21 +30,35 @@ class Tally:
     events: Counter[str] = field(default_factory=Counter)
     words: set[int] = field(default_factory=set)
 
+    def add(self, other: Tally) -> None:
+        self.instructions += other.instructions
+        self.cases += other.cases
+        self.events += other.events
+        self.words |= other.words
+
 
 def trial(rig: Rig, name: str, seed: int, sets: int, modes: Sequence[str] = MODES, tally: Tally | None = None) -> None:
     """`name` is an encoding, one of COMPOUND, or a word in hexadecimal. A mismatch is raised, shrunk and described."""
     case = _case(rig, name, Random(f"{name} {seed}"), sets)
     expected = rig.reference.run(case)
+    counts = []
     for mode in modes:
         setup = _setup(name, mode, Random(f"{name} {seed} {mode}"))
+        if name == "program" and mode == MODES[seed % len(MODES)]:
+            setup = replace(setup, counting=True)
         if mismatch := rig.check(case, setup, expected):
             again = f"python -m {__package__} {name} --mode {mode} --seed {seed} --sets {sets}"
             raise MismatchError(f"{again}\n{describe(rig, rig.shrink(mismatch))}")
-        if tally:
-            _count(rig, name, case, setup, tally)
+        if tally and name in COMPOUND:
+            counts.append(_count(rig, setup, tally))
     if tally:
         tally.cases[name] += 1
         tally.words.update(case.subjects)
+        if name in ("fallback", "flush"):
+            tally.instructions[name] += sum(counts)
+        else:  # Each mode ran the same instructions. Those around a single one are not counted.
+            each = max(counts) if name == "program" else len(case.states) * (case.length if name == "block" else 1)
+            tally.instructions[name] += each * len(modes)
 
 
 def _case(rig: Rig, name: str, chance: Random, sets: int) -> Case:
@@ -75,15 +89,9 @@ def _setup(name: str, mode: str, chance: Random) -> Setup:
     return setup
 
 
-def _count(rig: Rig, name: str, case: Case, setup: Setup, tally: Tally) -> None:
-    """Of a single instruction's case, that one counts. A program counts only if the translator has counted it."""
-    if name not in COMPOUND:
-        tally.instructions[name] += len(case.states)
-        return
+def _count(rig: Rig, setup: Setup, tally: Tally) -> int:
+    """Returns the guest instructions of the last run, or 0 if it had no counters."""
     statistics = rig.translator.statistics()
-    straight = case.length * len(case.states) if name == "block" else 0
-    tally.instructions[name] += straight or statistics["guest_instructions"]
     tally.events.update({event: statistics[event] for event in ("flushes", "pins", "rewritten")})
-    tally.events["handed over"] += (
-        statistics["exits"][rig.translator.layout.constants["TK_EXIT_FUEL"]] * setup.fall_back
-    )
+    tally.events["handed over"] += rig.handed_over
+    return statistics["guest_instructions"]
