@@ -79,6 +79,15 @@ uint32_t tk_gate_address(enum tk_gate gate)
     return (uint32_t)(uintptr_t)GATES[gate];
 }
 
+/* Tells a branch to Thumb code outside every text range from a bad access. MMFSR's IACCVIOL stays set until cleared. */
+static bool fetch_was_forbidden(void)
+{
+    volatile uint8_t *status = (volatile uint8_t *)0xE000ED28;
+    uint8_t forbidden = *status & 1U;
+    *status = forbidden;
+    return forbidden;
+}
+
 bool tk_fault(uint32_t frame[8])
 {
     if (!tk_passage.registers)
@@ -86,7 +95,7 @@ bool tk_fault(uint32_t frame[8])
     bool thumb = frame[FRAME_XPSR] & XPSR_THUMB;
     uint32_t address = frame[FRAME_PC];
     uint32_t host = 0;
-    if (thumb && !tk_text_at(address)) {
+    if (thumb && !fetch_was_forbidden() && !tk_text_at(address)) {
         tk_passage.gate = TK_GATE_FAULT;
         tk_passage.argument = address;
     } else {
