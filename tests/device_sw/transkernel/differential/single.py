@@ -200,7 +200,7 @@ def _steer(case: Case, fields: dict[str, int], address: int, wanted: Words, chan
     if not sources:
         return
     count = len(states)
-    constant = _shift(np.full(count, fields.get("i", 0), np.uint32), 3, 2 * fields.get("k", 0) or 32, 0)
+    constant = _shift(np.full(count, fields.get("i", 0), np.uint32), 3, 2 * fields.get("k", 0) % 32 or 32, 0)
     special = [states[:, SP] if number == SP else np.full(count, address + 8, np.uint32) for number in (SP, PC)]
     others = [each for number, each in zip((SP, PC), special, strict=True) if number in fields.values()]
     values = [wanted, wanted, ~wanted, wanted >> 1]
