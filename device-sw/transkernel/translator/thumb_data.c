@@ -95,9 +95,9 @@ static uint32_t narrow_sum(const struct tk_code *code, bool subtract, bool set, 
 {
     if (rn == TK_SP && !set && value % 4 == 0) {
         if (rd == TK_SP && value < 512)
-            return (subtract ? 0xb080 : 0xb000) | value / 4;
+            return (subtract ? 0xb080 : 0xb000) | value >> 2;
         if (tk_is_low(rd) && !subtract && value < 1024)
-            return 0xa800 | rd << 8 | value / 4;
+            return 0xa800 | rd << 8 | value >> 2;
     }
     if (!tk_is_low(rd | rn) || !may_be_narrow(code, set, TK_FLAGS_NZCV))
         return 0;

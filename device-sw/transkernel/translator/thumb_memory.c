@@ -113,7 +113,7 @@ void tk_thumb_pair(struct tk_code *code, bool load, uint8_t rt, uint8_t rt2, uin
                    !(writeback && (rn == rt || rn == rt2)) && offset % 4 == 0 && magnitude(offset) <= 1020;
     uint32_t mode = (uint32_t)((indexing != TK_POST_INDEX) << 24 | (offset >= 0) << 23 | writeback << 21 | load << 20);
     tk_thumb_checked(code, allowed,
-                     0xe8400000 | mode | (uint32_t)(rn << 16 | rt << 12 | rt2 << 8) | magnitude(offset) / 4);
+                     0xe8400000 | mode | (uint32_t)(rn << 16 | rt << 12 | rt2 << 8) | magnitude(offset) >> 2);
 }
 
 static uint32_t narrow_multiple(bool load, bool increment, uint8_t rn, uint16_t list, bool writeback)
