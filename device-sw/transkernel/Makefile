@@ -104,7 +104,7 @@ $(BUILD)/what-if: $(wildcard what-if/*.[ch])
 
 # The translator for Unicorn. The tool reads the layout of its structures from the entry's debugging information.
 
-$(BUILD)/objects/emulated/entry.o: emulated/entry.c $(wildcard include/*.h)
+$(BUILD)/objects/emulated/entry.o: emulated/entry.c $(wildcard include/*.h) translator/rules/rules.h
 	@mkdir -p $(@D)
 	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 -g -Xclang -debug-info-kind=unused-types -Iinclude -c $< -o $@
 

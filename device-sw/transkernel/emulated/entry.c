@@ -1,5 +1,6 @@
 /* The translator's embedder in Unicorn. tool/transkernel/m3_translator.py calls these functions, and those of
  * transkernel.h, by their symbols. It needs no start-up code, since the emulator loads its data in place. */
+#include "../translator/rules/rules.h" /* for the names of the classes, which the tool reads */
 #include <transkernel.h>
 
 /* One run of a guest: its state before, and then after. */
