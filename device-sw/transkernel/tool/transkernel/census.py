@@ -77,8 +77,8 @@ def _refused(translator: Translator, run: range) -> Iterator[int]:
     rules: dict[int, int] = {}
     for address in run:
         if address not in rules:
-            for line in translator.listing(address, run.stop):
-                rules |= dict.fromkeys(range(line.guest, line.guest + line.guest_bytes, 4), line.rule)
+            lines = translator.translate(address, run.stop)[["guest", "guest_bytes", "rule"]].tolist()
+            rules |= {guest + offset: rule for guest, size, rule in lines for offset in range(0, size, 4)}
         if address not in rules:
             raise TranskernelError(f"the translator made no block at {address:#x}")
         if rules[address] == no_rule:

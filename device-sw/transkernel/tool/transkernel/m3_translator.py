@@ -108,11 +108,15 @@ class Translator(CortexM3):
         found = self._load("tk_statistics", self.call("tk_statistics"))
         return {name: found[name][0].tolist() for name in found.dtype.names or ()}
 
-    def listing(self, address: int, end: int) -> list[Line]:
-        """Translates the block at `address`, as `tk_list` does."""
+    def translate(self, address: int, end: int) -> NDArray[np.void]:
+        """The `struct tk_line`s of the block at `address`, from `tk_list`."""
         capacity = _EXCHANGE_SIZE // self.layout.structures["tk_line"].itemsize
+        return self._load("tk_line", _EXCHANGE, self.call("tk_list", address, end, _EXCHANGE, capacity))
+
+    def listing(self, address: int, end: int) -> list[Line]:
+        """As `translate`, with the host's code."""
         lines = []
-        for line in self._load("tk_line", _EXCHANGE, self.call("tk_list", address, end, _EXCHANGE, capacity)):
+        for line in self.translate(address, end):
             guest, guest_bytes, host, rule = (int(line[name]) for name in ("guest", "guest_bytes", "host", "rule"))
             content = self.read(host, int(line["host_bytes"]))
             split = len(content) - int(line["data_bytes"])
