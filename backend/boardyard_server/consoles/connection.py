@@ -51,7 +51,8 @@ class ConsoleConnection:
             ended = Ended(reason="the lab's database is not available")
         finally:
             with suppress(*OUTAGES):  # The hold is then not wanted any more within a lease's time.
-                await run_in_threadpool(self._leave)
+                # A token's end both ends the console and cancels this task, which may be here by then.
+                await asyncio.shield(run_in_threadpool(self._leave))
         await sockets.close(self._socket, ended)
 
     async def _converse(self) -> None:

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+from boardyard.client import recording
 from boardyard.errors import InputError
 from tests.backend.analysis.tails import ask, pareto
 from tests.labs import clean_environment
@@ -19,7 +20,8 @@ def command(server, *arguments):
     )
 
 
-def test_a_recorded_trace_in_its_own_unit_with_gaps(server):
+def test_a_recorded_trace_in_its_own_unit_with_gaps(server, monkeypatch):
+    monkeypatch.setattr(recording, "_SETTLE_SECONDS", 0)  # This server has no worker to wait for.
     values = 300 + pareto(0.1).rvs(5000, random_state=0)
     values[::100] = np.nan
     with server.lab.record("flow") as run:
