@@ -22,6 +22,8 @@ BARE := -g0 -ffreestanding -fno-stack-protector -fno-unwind-tables -fno-asynchro
 	-ffunction-sections -fdata-sections
 TRANSLATOR_INCLUDES := -Iinclude -Itranslator
 FIRMWARE_INCLUDES := $(TRANSLATOR_INCLUDES) -I$(PROBE)/include -I$(BOARD)
+# Seconds of the board's time. Without more passes, a run would be over before anyone could watch it.
+SOAK ?= 5
 OPTIMISE ?= -O2
 
 TRANSLATOR := $(sort $(shell find translator -name '*.c'))
@@ -94,7 +96,8 @@ $(BUILD)/runner.elf: $(FIRMWARE_OBJECTS) $(PROBE_OBJECTS) $(BUILD)/objects/trans
 
 $(foreach mode,$(MODES),$(BUILD)/images/%-$(mode).elf): $(BUILD)/programs/%.elf $(BUILD)/runner.elf
 	@mkdir -p $(@D)
-	PYTHONPATH=tool $(PYTHON) -m transkernel pack $< --runner $(BUILD)/runner.elf -o '$(BUILD)/images/$*-{mode}.elf'
+	PYTHONPATH=tool $(PYTHON) -m transkernel pack $< --runner $(BUILD)/runner.elf --soak $(SOAK) \
+	    -o '$(BUILD)/images/$*-{mode}.elf'
 
 # The power model, for a Linux board. The lab sets ARCHITECTURE and CC.
 
@@ -106,7 +109,7 @@ $(BUILD)/what-if: $(wildcard what-if/*.[ch])
 
 $(BUILD)/objects/emulated/entry.o: emulated/entry.c $(wildcard include/*.h) translator/rules/rules.h
 	@mkdir -p $(@D)
-	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 -g -Xclang -debug-info-kind=unused-types -Iinclude -c $< -o $@
+	$(M3_CC) $(LANGUAGE) -Werror $(BARE) -O2 -g -Xclang -debug-info-kind=unused-types $(TRANSLATOR_INCLUDES) -c $< -o $@
 
 $(BUILD)/emulated.elf: $(BUILD)/objects/emulated/entry.o $(TRANSLATOR_OBJECTS) emulated/link.ld
 	$(M3_CC) -g -T emulated/link.ld -Wl,--no-gc-sections $(filter %.o,$^) -o $@

@@ -1,4 +1,5 @@
-/* Runs the packed guest twice: cold, with an empty code cache, and then warm. */
+/* Runs the packed guest twice: cold, with an empty code cache, and then warm. The metrics are of those two passes.
+ * Any further warm passes add only to the traces and the mismatches. */
 #include "clock.h"
 #include "faults.h"
 #include "guest.h"
@@ -8,7 +9,25 @@
 
 /* A pass has about SAMPLES samples. They start closer together, because translation comes early. */
 enum { SAMPLES = 50, FIRST_FUEL = 256, MOST_FUEL = 200000 };
+enum { SOAK_SAMPLE_TICKS = MPS2_TICKS_PER_SECOND / 20, TICKS_PER_MILLISECOND = MPS2_TICKS_PER_SECOND / 1000 };
 enum { FAILED = 1 };
+enum pass { COLD, WARM, SOAK };
+
+static uint64_t board_ticks(void)
+{
+    static uint64_t ticks;
+    return ticks += mps2_ticks() - (uint32_t)ticks;
+}
+
+static void sample(enum pass pass)
+{
+    static uint64_t last;
+    uint64_t now = board_ticks();
+    if (pass == SOAK && now - last < SOAK_SAMPLE_TICKS)
+        return;
+    last = now;
+    tk_report_samples(false);
+}
 
 static const char *start_translator(void)
 {
@@ -46,12 +65,13 @@ static void log_early_end(enum tk_exit cause, uint32_t address)
 }
 
 /* False if it stopped before its exit. */
-static bool run_to_exit(struct tk_guest *guest, int32_t fuel)
+static bool run_to_exit(struct tk_guest *guest, enum pass pass)
 {
     uint64_t share = (TK_PACKAGE->instructions / SAMPLES) + 1;
     int32_t period = share < MOST_FUEL ? (int32_t)share : MOST_FUEL;
     uint64_t limit = tk_statistics()->guest_instructions + (2 * TK_PACKAGE->instructions);
-    guest->context.fuel = fuel = fuel < period ? fuel : period;
+    int32_t fuel = pass == COLD && FIRST_FUEL < period ? FIRST_FUEL : period;
+    guest->context.fuel = fuel;
     for (;;) {
         enum tk_exit cause = tk_run(&guest->context);
         enum tk_call call = cause == TK_EXIT_UNSUPPORTED ? tk_guest_call(guest) : TK_CALL_NONE;
@@ -63,24 +83,22 @@ static bool run_to_exit(struct tk_guest *guest, int32_t fuel)
             log_early_end(cause, guest->context.r[15]);
             return false;
         }
-        tk_report_samples(false);
+        sample(pass);
         guest->context.fuel = fuel = fuel < period / 2 ? 2 * fuel : period;
     }
 }
 
 /* Returns the guest's exit status, or FAILED. */
-static int run_pass(const char *region, bool cold, uint32_t *mismatches)
+static int run_pass(enum pass pass, uint32_t *mismatches)
 {
     static struct tk_guest guest;
     uint64_t before = tk_statistics()->guest_instructions;
     tk_guest_load(&guest);
-    guest.prints = cold;
-    probe_begin(region);
-    bool exited = run_to_exit(&guest, cold ? FIRST_FUEL : MOST_FUEL);
-    probe_end(region, 0);
+    guest.prints = pass == COLD;
+    bool exited = run_to_exit(&guest, pass);
     tk_fall_back();
     tk_detach(&guest.context);
-    tk_report_samples(true);
+    sample(pass);
     *mismatches += tk_guest_mismatches(&guest, tk_statistics()->guest_instructions - before);
     return exited ? (int)(guest.context.r[0] & 0xff) : FAILED;
 }
@@ -105,10 +123,15 @@ int main(void)
     }
     uint32_t mismatches = 0;
     tk_report_samples(true);
-    int status = run_pass("cold", true, &mismatches);
+    probe_begin("cold");
+    int status = run_pass(COLD, &mismatches);
+    probe_end("cold", 0);
     struct tk_statistics cold = *tk_statistics();
-    status |= run_pass("warm", false, &mismatches);
+    status |= run_pass(WARM, &mismatches);
     tk_report_metrics(&cold);
+    while (!status && !mismatches && board_ticks() < (uint64_t)TK_PACKAGE->soak * TICKS_PER_MILLISECOND)
+        status = run_pass(SOAK, &mismatches);
+    tk_report_samples(true);
     probe_metric("mismatches", mismatches, "");
     return mismatches ? FAILED : status;
 }

@@ -30,12 +30,14 @@ struct tk_segment {
 struct tk_package {
     uint32_t magic, version;
     enum tk_mode mode;
-    uint32_t cache_size, entry;
+    uint32_t cache_size;
+    uint32_t soak; /* further warm passes start until this many milliseconds of the board's time have passed */
+    uint32_t entry;
     /* The native processor, before it executes the call that exits. */
     uint32_t r[16], apsr;
+    uint32_t segment_count;
     uint64_t instructions; /* without system calls */
     struct tk_bytes output;
-    uint32_t segment_count;
     struct tk_segment segments[];
 };
 

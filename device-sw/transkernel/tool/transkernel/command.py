@@ -9,7 +9,7 @@ from pathlib import Path
 from transkernel import subcommands
 from transkernel.building import compile_guest
 from transkernel.errors import TranskernelError
-from transkernel.package import MODES
+from transkernel.machine import MODES
 from transkernel.process import GuestError
 
 _BAD_INPUT = 2
@@ -75,6 +75,8 @@ def _parser() -> argparse.ArgumentParser:
     census.add_argument("zimage", nargs="?", type=Path, metavar="ZIMAGE", help="default: Debian's armhf kernel")
     census.add_argument("--mode", choices=MODES, default="full", help="default: full")
     census.add_argument("--every", type=_step, default=1, metavar="N", help="take about one function in N; default: 1")
+
+    pack.add_argument("--soak", type=_seconds, default=0, metavar="SECONDS", help="repeat warm passes for so long")
 
     for each in (running, pack):
         each.add_argument("--cache", type=_cache, default="256", metavar="KIB", help="the code cache; default: 256")

@@ -14,7 +14,6 @@ from transkernel.m3 import CortexM3
 from transkernel.m3_layout import Layout
 from transkernel.machine import State
 
-MODES = ("baseline", "registers", "full")
 CACHE = 0x0010_0000
 """Within reach of a `bl` to the firmware. Guests may have any address from 2 MiB up, but for 0xA0000000 to 0xA1000000."""
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from unicorn import UC_ARCH_ARM, UC_PROT_ALL, Uc, arm_const
 
+MODES = ("baseline", "registers", "full")  # in the order of `enum tk_mode`
 SP, LR, PC = 13, 14, 15
 APSR_MASK = 0xF80F0000  # N, Z, C, V, Q and GE
 REGISTER_NAMES = (*(f"r{number}" for number in range(13)), "sp", "lr", "pc")

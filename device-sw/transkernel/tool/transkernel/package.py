@@ -4,21 +4,20 @@ import struct
 
 from transkernel.errors import TranskernelError
 from transkernel.guest import Guest
+from transkernel.machine import MODES
 from transkernel.process import Outcome
 
-MODES = ("baseline", "registers", "full")
-"""In the order of `enum tk_mode`."""
 _ADDRESS, _END = 0x4_0000, 0x40_0000
 _MAGIC, _VERSION = b"tkpg", 1
-_HEADER = struct.Struct("<4s4I17IQ3I")
+_HEADER = struct.Struct("<4s5I17IIQ2I")
 _SEGMENT = struct.Struct("<7I")
 _PROGRAM_HEADER = struct.Struct("<8I")
 _TABLE_OFFSET, _TABLE_COUNT = 28, 44  # where ELF's header has e_phoff and e_phnum
 _LOAD, _READABLE = 1, 4
 
 
-def image(runner: bytes, guest: Guest, native: Outcome, mode: str, cache: int) -> bytes:
-    package = _package(guest, native, mode, cache)
+def image(runner: bytes, guest: Guest, native: Outcome, mode: str, cache: int, soak: float) -> bytes:
+    package = _package(guest, native, mode, cache, soak)
     if len(package) > _END - _ADDRESS:
         raise TranskernelError(
             f"the guest, with its memory and output at its exit, takes {len(package):,} bytes, and the board has room "
@@ -35,7 +34,7 @@ def image(runner: bytes, guest: Guest, native: Outcome, mode: str, cache: int) -
     return bytes(elf + table)
 
 
-def _package(guest: Guest, native: Outcome, mode: str, cache: int) -> bytes:
+def _package(guest: Guest, native: Outcome, mode: str, cache: int, soak: float) -> bytes:
     start = _ADDRESS + _HEADER.size + len(guest.segments) * _SEGMENT.size
     contents = bytearray()
 
@@ -44,9 +43,9 @@ def _package(guest: Guest, native: Outcome, mode: str, cache: int) -> bytes:
         contents.extend(_aligned(content))
         return address, len(content)
 
-    settings = MODES.index(mode), cache, guest.entry
-    ending = *native.state.registers, native.state.apsr, native.instructions, *kept(native.output)
-    parts = [_HEADER.pack(_MAGIC, _VERSION, *settings, *ending, len(guest.segments))]
+    settings = MODES.index(mode), cache, round(soak * 1000), guest.entry
+    ending = *native.state.registers, native.state.apsr, len(guest.segments), native.instructions, *kept(native.output)
+    parts = [_HEADER.pack(_MAGIC, _VERSION, *settings, *ending)]
     for segment, final in zip(guest.segments, native.memory, strict=True):
         first, last = kept(segment.content.rstrip(b"\0")), kept(final.rstrip(b"\0") if segment.writable else b"")
         flags = segment.executable | segment.writable << 1

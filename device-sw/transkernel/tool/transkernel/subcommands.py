@@ -9,7 +9,8 @@ from typing import Any
 from transkernel.building import built
 from transkernel.errors import TranskernelError
 from transkernel.guest import Function, Guest, load_guest
-from transkernel.package import MODES, image
+from transkernel.machine import MODES
+from transkernel.package import image
 from transkernel.process import Process, differences, run_native
 
 # A lab's build only packs, and has neither Capstone nor NumPy.
@@ -58,9 +59,11 @@ def run(elf: Path, mode: str, cold: list[str], cache: int, timeout: float, *, fa
     return MISMATCH if mismatches else result.outcome.status
 
 
-def pack(elf: Path, mode: str | None, output: str | None, runner: Path | None, cache: int, timeout: float) -> int:
+def pack(
+    elf: Path, mode: str | None, output: str | None, runner: Path | None, soak: float, cache: int, timeout: float
+) -> int:
     guest = load_guest(elf)
-    pattern = output or str(Path(f"{elf.stem}-{{mode}}.elf"))
+    pattern = output or f"{elf.stem}-{{mode}}.elf"
     modes = [mode] if mode else MODES if "{mode}" in pattern else ["full"]
     paths = {each: Path(pattern.replace("{mode}", each)) for each in modes}
     if any(path.exists() and path.samefile(elf) for path in paths.values()):
@@ -70,8 +73,9 @@ def pack(elf: Path, mode: str | None, output: str | None, runner: Path | None, c
         raise TranskernelError(f"{runner} is not the runner; `make runner` builds it")
     native = run_native(guest, timeout, counting=True)
     for each, path in paths.items():
-        path.write_bytes(image(firmware, guest, native, each, cache))
-    print(f"{elf.name}: {native.instructions:,} instructions, packed into", *(path.name for path in paths.values()))
+        path.write_bytes(image(firmware, guest, native, each, cache, soak))
+    names = ", ".join(path.name for path in paths.values())
+    sys.stdout.write(f"{elf.name}: {native.instructions:,} instructions, packed into {names}\n")
     return 0
 
 

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from transkernel.m3_translator import MODES
+from transkernel.machine import MODES
 
 from .encodings import ENCODINGS
 from .firmware import build

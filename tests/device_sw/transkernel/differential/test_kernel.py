@@ -3,7 +3,7 @@
 import pytest
 
 from transkernel.kernel import debian_kernel
-from transkernel.m3_translator import MODES
+from transkernel.machine import MODES
 
 from .kernel_calls import Native, Translated
 from .kernel_jobs import JOBS, heap_after

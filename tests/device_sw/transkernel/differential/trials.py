@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from transkernel.m3_translator import MODES
+from transkernel.machine import MODES
 
 from . import programs
 from .cases import Case
