@@ -97,7 +97,7 @@ enum tk_unsupported : uint8_t {
     TK_SUPPORTED,
     TK_UNSUPPORTED_COPROCESSOR,   /* mcr, mrc, mcrr, mrrc, cdp, ldc, stc, but not of p10 and p11 */
     TK_UNSUPPORTED_SIMD,          /* VFP and Advanced SIMD */
-    TK_UNSUPPORTED_SYSTEM,        /* svc, smc, hvc, bkpt, cps, setend, srs, rfe, eret, bxj, movs pc, ldm ^, CPSR, SPSR */
+    TK_UNSUPPORTED_SYSTEM,        /* svc, smc, hvc, bkpt, bxj, cps, setend, srs, exception returns, ldm ^, PSRs */
     TK_UNSUPPORTED_THUMB,         /* blx to a label */
     TK_UNSUPPORTED_UNDEFINED,     /* udf too */
     TK_UNSUPPORTED_UNPREDICTABLE, /* by its registers, or by a bit that should be 0 or 1 */

@@ -154,6 +154,23 @@ static bool take_pair(struct tk_instruction *in)
     return in->rd % 2 == 0 && in->rd != TK_LR;
 }
 
+/* Halfwords, signed bytes and pairs. False if UNPREDICTABLE. */
+static bool take_extra(struct tk_instruction *in)
+{
+    in->add = bit(in, 23);
+    if (in->operand == TK_OPERAND_IMMEDIATE)
+        in->immediate = bits(in, 11, 8) << 4 | bits(in, 3, 0);
+    if (bit(in, 20) || !bit(in, 6)) {
+        in->is_signed = bit(in, 6);
+        in->size = bit(in, 5) ? 2 : 1;
+        return true;
+    }
+    in->size = 8;
+    if (!take_pair(in) || in->unprivileged)
+        return false;
+    return in->operation == TK_STORE || (in->rm != in->rd && in->rm != in->rd2);
+}
+
 static enum tk_unsupported memory(struct tk_instruction *in)
 {
     bool loads = in->operation == TK_LOAD;
@@ -163,17 +180,8 @@ static enum tk_unsupported memory(struct tk_instruction *in)
     if (bit(in, 26)) {
         in->size = bit(in, 22) ? 1 : 4;
         take_offset(in);
-    } else {
-        in->add = bit(in, 23);
-        in->is_signed = bit(in, 20) && bit(in, 6);
-        in->size = bit(in, 5) ? 2 : 1;
-        if (in->operand == TK_OPERAND_IMMEDIATE)
-            in->immediate = bits(in, 11, 8) << 4 | bits(in, 3, 0);
-        if (!bit(in, 20) && bit(in, 6)) {
-            in->size = 8;
-            if (!take_pair(in) || in->unprivileged || (loads && (in->rm == in->rd || in->rm == in->rd2)))
-                return TK_UNSUPPORTED_UNPREDICTABLE;
-        }
+    } else if (!take_extra(in)) {
+        return TK_UNSUPPORTED_UNPREDICTABLE;
     }
     if (loads && in->rd == TK_PC && (in->unprivileged || (in->rn == TK_PC && in->immediate % 4)))
         return TK_UNSUPPORTED_UNPREDICTABLE;
@@ -211,7 +219,7 @@ static enum tk_unsupported branch(struct tk_instruction *in)
     bool calls = in->operation == TK_BL || in->operation == TK_BLX;
     in->writes = tk_bit(TK_PC) | (calls ? tk_bit(TK_LR) : 0);
     if (in->rm == TK_NO_REGISTER)
-        in->immediate = ((bits(in, 23, 0) ^ 0x800000) - 0x800000) * 4 + 8;
+        in->immediate = (((bits(in, 23, 0) ^ 0x800000) - 0x800000) << 2) + 8;
     return TK_SUPPORTED;
 }
 

@@ -4,7 +4,7 @@ enum : uint32_t { APSR_Q = 1U << 27, GE_SHIFT = 16 };
 
 /* Bits 21-20 and 7-5 of a parallel addition or subtraction. */
 enum { WRAPPING = 1, SATURATING, HALVING };
-enum { ADD16, ADD_SUB_EXCHANGED, SUB_ADD_EXCHANGED, SUB16, ADD8, SUB8 = 7 };
+enum { ADD16 = 0, ADD_SUB_EXCHANGED = 1, SUB_ADD_EXCHANGED = 2, SUB16 = 3, ADD8 = 4, SUB8 = 7 };
 
 static uint32_t rotated(uint32_t value, unsigned by)
 {
@@ -34,8 +34,9 @@ static int32_t clamped(int32_t value, unsigned width, bool is_signed)
 
 static uint32_t parallel(union tk_media_request request, uint32_t n, uint32_t m, uint32_t *status)
 {
-    static const uint8_t subtracting_lanes[8] = {[ADD_SUB_EXCHANGED] = 1, [SUB_ADD_EXCHANGED] = 2, [SUB16] = 3,
-                                                 [SUB8] = 15};
+    static const uint8_t subtracting_lanes[8] = {
+        [ADD_SUB_EXCHANGED] = 1, [SUB_ADD_EXCHANGED] = 2, [SUB16] = 3, [SUB8] = 15,
+    };
     unsigned manner = request.detail >> 3;
     unsigned which = request.detail & 7;
     unsigned width = which >= ADD8 ? 8 : 16;
