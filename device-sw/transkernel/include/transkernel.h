@@ -4,8 +4,9 @@
  * it to stop. Guest addresses are the M3's own. There is one translator in a program, and it is not reentrant.
  *
  * Call everything from privileged Thread mode, on the main stack. Translated code runs on the process stack, so
- * interrupts may stay on. In TK_FULL, the vectors of HardFault, MemManage, BusFault and UsageFault must lead to
+ * interrupts may stay on. The vectors of HardFault, MemManage, BusFault and UsageFault must lead to
  * tk_fault_handler, and the MPU should forbid executing guest memory, so that a return to Thumb code is caught.
+ * Unaligned accesses must not trap (CCR.UNALIGN_TRP).
  *
  * All structures hold 32-bit words only, but for the statistics, which are 64-bit words.
  */
@@ -19,7 +20,7 @@ enum {
     TK_BELOW_STACK = 256,         /* bytes under the guest's SP that are not the guest's; SP is word-aligned */
     TK_SMALLEST_MEMORY = 8 << 10, /* of tk_config.memory */
     TK_LARGEST_MEMORY = 1 << 20,
-    TK_RULE_ROWS = 8,    /* room for enum tk_rule_class of translator/rules/rules.h */
+    TK_RULE_ROWS = 8, /* room for enum tk_rule_class of translator/rules/rules.h */
 };
 
 enum tk_mode : uint32_t {
@@ -28,14 +29,14 @@ enum tk_mode : uint32_t {
     TK_FULL,      /* and calls and returns are the host's, with inline lookups and jump tables */
 };
 
-/* Why tk_run returned. In each case but the last two, r[15] is the next instruction, which has not been executed. */
+/* Why tk_run returned. In each case but the last, r[15] is the next instruction, which has not been executed. */
 enum tk_exit : uint32_t {
     TK_EXIT_FUEL,        /* the context's fuel is spent */
     TK_EXIT_COLD,        /* r[15] is a cold address */
     TK_EXIT_UNSUPPORTED, /* svc, coprocessor, system, undefined or UNPREDICTABLE; its condition holds */
     TK_EXIT_THUMB,       /* r[15] is not word-aligned: the target of a branch, with bit 0 as it was */
     TK_EXIT_OUTSIDE,     /* r[15] is in no text range */
-    TK_EXIT_NO_ROOM,     /* pinned return addresses fill the cache; r[15] is the next instruction here too */
+    TK_EXIT_NO_ROOM,     /* pinned return addresses fill the cache */
     TK_EXIT_FAULT,       /* an access faulted, near r[15]. The state is not exact, and the guest cannot go on */
     TK_EXITS,
 };
@@ -43,7 +44,7 @@ enum tk_exit : uint32_t {
 /* Why translated code called on the engine, which then went on by itself. */
 enum tk_service : uint32_t {
     TK_SERVICE_CHAIN,  /* a direct branch was taken for the first time */
-    TK_SERVICE_LOOKUP, /* an indirect branch missed the hash table */
+    TK_SERVICE_LOOKUP, /* an indirect branch or a return had a target that no lookup knew */
     TK_SERVICE_RETURN, /* a return to a guest address faulted */
     TK_SERVICES,
 };
@@ -69,7 +70,7 @@ struct tk_context {
     } resume; /* private */
 };
 
-/* It and its arrays must outlive the translator. After changing `text`, `cold` or the guest's code, call tk_flush. */
+/* Its arrays must outlive the translator. After changing their contents or the guest's code, call tk_flush. */
 struct tk_config {
     enum tk_mode mode;
     void *memory; /* for the code cache and its tables: writable, executable, 8-aligned, and none of the guest's */

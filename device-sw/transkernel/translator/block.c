@@ -82,6 +82,7 @@ void tk_emit_stretch(struct tk_block *block, uint32_t address, uint32_t count)
     block->tally.counter_bytes += TK_COUNTER_BYTES;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): tk_resolve writes there
 bool tk_refer_forward(struct tk_block *block, uint16_t *place, const uint16_t *table, uint32_t target)
 {
     uint16_t *const *label = label_of(block, target);

@@ -28,7 +28,8 @@ void tk_emit_goto(struct tk_block *block, uint32_t condition, uint32_t target);
 /* Goes to the guest address in host register `target` (r0 to r12, or lr), as bx does. */
 void tk_emit_jump(struct tk_block *block, uint32_t target);
 
-/* Leaves with TK_EXIT_UNSUPPORTED at `address`, unless the instruction's condition fails: the engine tests that. */
+/* Leaves with TK_EXIT_UNSUPPORTED at `address`, the last of its stretch, unless the engine finds that its condition
+ * fails. */
 void tk_emit_unsupported(struct tk_block *block, uint32_t address);
 
 /* What translator/baseline/ defines.

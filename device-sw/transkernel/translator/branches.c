@@ -74,7 +74,7 @@ static bool emit_unconditional(struct tk_block *block, struct tk_rule *rule, uin
         emit_guest_call(block, rule->address, instruction);
         return true;
     }
-    bool moves = instruction->operation == TK_MOV && instruction->operand == TK_OPERAND_REGISTER && !instruction->amount;
+    bool moves = tk_is_plain_move(instruction);
     if (instruction->operation == TK_BX || moves) {
         if (is_plain(instruction->rm)) {
             tk_emit_jump(block, instruction->rm);
@@ -101,15 +101,14 @@ static bool emit_unconditional(struct tk_block *block, struct tk_rule *rule, uin
 /* `ldr pc, =target`, as in a linker's veneers. */
 static bool loads_constant(uint32_t address, const struct tk_instruction *instruction, uint32_t *target)
 {
-    return instruction->operation == TK_LOAD && instruction->rn == TK_PC &&
-           instruction->operand == TK_OPERAND_IMMEDIATE &&
-           tk_constant_word(address + 8 + (instruction->add ? instruction->immediate : -instruction->immediate), target);
+    uint32_t literal;
+    return tk_constant_literal(address, instruction, &literal) && tk_constant_word(literal, target);
 }
 
 bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction)
 {
     struct tk_code *code = &block->code;
-    struct tk_rule rule = {.code = code, .instruction = instruction, .address = address, .state = &tk_engine.rule_state};
+    struct tk_rule rule = tk_rule_for(block, address, instruction);
     enum tk_condition condition = instruction->condition;
     bool returns = tk_engine.config.mode == TK_FULL && tk_is_return(instruction);
     uint32_t target = address + instruction->immediate;
@@ -128,7 +127,9 @@ bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_
         if (!tk_rule_translate(&rule))
             return false;
     } else {
-        uint16_t *skip = condition == TK_ALWAYS ? nullptr : tk_thumb_branch(code, TK_BRANCH_LONG, condition ^ 1, nullptr);
+        uint16_t *skip = nullptr;
+        if (condition != TK_ALWAYS)
+            skip = tk_thumb_branch(code, TK_BRANCH_LONG, condition ^ 1, nullptr);
         if (!emit_unconditional(block, &rule, &guest_bytes))
             return false;
         tk_thumb_land(code, skip);

@@ -29,7 +29,7 @@ static struct tk_cell *cell_at(uint32_t number)
 
 static struct slot *slot_of(uint32_t address)
 {
-    return &cache.slots[address / 4 & cache.mask];
+    return &cache.slots[(address / 4) & cache.mask];
 }
 
 static uint32_t least(uint32_t one, uint32_t other)
@@ -54,8 +54,8 @@ static void index_cell(uint32_t number)
 
 static void measure(void)
 {
-    tk_engine.statistics.cache_bytes = cache.at - tk_address(tk_engine.config.memory) +
-                                       cache.cells * sizeof(struct tk_cell) + (cache.mask + 1) * sizeof(struct slot);
+    uint32_t tables = (cache.cells * sizeof(struct tk_cell)) + ((cache.mask + 1) * sizeof(struct slot));
+    tk_engine.statistics.cache_bytes = cache.at - tk_address(tk_engine.config.memory) + tables;
 }
 
 static void write_stub(struct tk_cell *cell, enum tk_gate gate)
@@ -71,13 +71,13 @@ void tk_cache_start(void)
     uint32_t size = tk_engine.config.memory_size;
     uint32_t table_bytes = 1U << (31 - __builtin_clz(size / 16));
     uint32_t *veneer = tk_engine.config.memory;
-    for (enum tk_gate gate = 0; gate < TK_GATES; gate++) {
+    for (uint32_t gate = 0; gate < TK_GATES; gate++) {
         *veneer++ = 0xf000f8df; /* ldr.w pc, [pc] */
         *veneer++ = tk_gate_address(gate);
     }
     cache.start = tk_address(veneer);
     cache.slots = tk_pointer((start + size - table_bytes) & -table_bytes);
-    cache.mask = table_bytes / sizeof(struct slot) - 1;
+    cache.mask = (table_bytes / sizeof(struct slot)) - 1;
     cache.code_end = tk_address(cache.slots) - least(size / 4, MOST_CELLS * sizeof(struct tk_cell));
     cache.cells = 0;
     tk_cache_empty();
@@ -90,7 +90,7 @@ struct tk_hash tk_cache_hash(void)
 
 const void *tk_cache_veneer(enum tk_gate gate)
 {
-    return (const char *)tk_engine.config.memory + gate * VENEER_BYTES;
+    return (const char *)tk_engine.config.memory + (gate * VENEER_BYTES);
 }
 
 static uint32_t next_pin(void)
@@ -232,7 +232,7 @@ void tk_cache_empty(void)
         write_stub(pin, TK_GATE_CHAIN);
         index_cell(cache.pins);
         uint16_t *place = tk_pointer(pin->host - 1);
-        struct tk_code code = {.at = place, .end = place + PIN_BYTES / 2, .condition = TK_ALWAYS};
+        struct tk_code code = {.at = place, .end = place + (PIN_BYTES / 2), .condition = TK_ALWAYS};
         tk_thumb_branch(&code, TK_BRANCH_LONG, TK_ALWAYS, pin);
         if (tk_address(code.at) > cache.pins_end)
             cache.pins_end = tk_address(code.at);

@@ -10,10 +10,10 @@
 #include "thumb.h"
 
 enum tk_cell_kind : uint16_t {
-    TK_CELL_LABEL,         /* the translation of `guest` starts at `host` */
-    TK_CELL_TARGET,        /* a label that indirect branches may take without asking the engine */
-    TK_CELL_RETURN,        /* the return address `host`, which is odd, stands for `guest` */
-    TK_CELL_KEPT,          /* one that the flush in progress pins */
+    TK_CELL_LABEL = 0,     /* the translation of `guest` starts at `host` */
+    TK_CELL_TARGET = 1,    /* a label that indirect branches may take without asking the engine */
+    TK_CELL_RETURN = 2,    /* the return address `host`, which is odd, stands for `guest` */
+    TK_CELL_KEPT = 3,      /* one that the flush in progress pins */
     TK_CELL_STUB = 0xb500, /* push {lr}: the branch at `host` comes here for `guest`; if `host` is odd, it is a pin */
 };
 

@@ -6,7 +6,7 @@
 
 uint64_t tk_uncounted;
 
-static struct {
+static struct clock {
     uint32_t (*read)(void);
     uint32_t last;
     uint32_t reading, counter; /* costs */
@@ -37,7 +37,7 @@ static uint32_t no_clock(void)
     *fuel = tk_passage.fuel + 1;
     statistics->guest_instructions += (uint32_t)before - (uint32_t)tk_passage.fuel;
     statistics->stretches += tk_passage.stretches;
-    statistics->host_instructions -= (uint64_t)tk_passage.stretches * clock.counter + clock.refunds[tk_passage.gate];
+    statistics->host_instructions -= ((uint64_t)tk_passage.stretches * clock.counter) + clock.refunds[tk_passage.gate];
 }
 
 static uint32_t cost_of(uint32_t host, int32_t fuel)
@@ -51,7 +51,7 @@ static uint32_t cost_of(uint32_t host, int32_t fuel)
 
 void tk_calibrate(void)
 {
-    clock = (typeof(clock)){.read = tk_engine.config.clock ? tk_engine.config.clock : no_clock};
+    clock = (struct clock){.read = tk_engine.config.clock ? tk_engine.config.clock : no_clock};
     if (!tk_engine.config.clock)
         return;
     tk_charge(TK_UNCOUNTED);

@@ -6,7 +6,7 @@
 
 #include <transkernel.h>
 
-static_assert((int)TK_RULE_REGISTER < (int)TK_RULE_ROWS);
+static_assert((int)TK_RULE_REGISTER < TK_RULE_ROWS);
 
 enum { TK_LONGEST_STRETCH = 64 };
 
@@ -36,10 +36,17 @@ bool tk_is_constant(uint32_t address, uint32_t bytes);
 bool tk_is_cold(uint32_t address);
 void tk_fetch(uint32_t address, struct tk_instruction *instruction);
 
+/* Whether the instruction at `address` loads from constant text, by the PC. If so, `literal` is where from. */
+bool tk_constant_literal(uint32_t address, const struct tk_instruction *instruction, uint32_t *literal);
+
+/* A mov of a register, with no shift. */
+bool tk_is_plain_move(const struct tk_instruction *instruction);
+
 /* Whether an instruction that writes the PC takes it from where return addresses are kept. */
 bool tk_is_return(const struct tk_instruction *instruction);
 
-/* Whether the function at `address` begins by using its return address as data, as setjmp does. */
+/* Whether the function at `address` uses LR as data, as setjmp does, on some path before it overwrites LR. The search
+ * is bounded, and does not follow the return address through the stack. */
 bool tk_reads_return_address(uint32_t address);
 
 /* translate.c */

@@ -95,7 +95,7 @@ bool tk_fault(uint32_t frame[8])
     bool thumb = frame[FRAME_XPSR] & XPSR_THUMB;
     uint32_t address = frame[FRAME_PC];
     uint32_t host = 0;
-    if (thumb && !fetch_was_forbidden() && !tk_text_at(address)) {
+    if (!fetch_was_forbidden() && thumb && !tk_text_at(address)) {
         tk_passage.gate = TK_GATE_FAULT;
         tk_passage.argument = address;
     } else {

@@ -10,9 +10,9 @@ enum tk_gate : uint32_t {
     TK_GATE_UNSUPPORTED, /* likewise */
     TK_GATE_COUNT,       /* LR is pushed, and a counter calls it; it comes back unless the fuel is spent */
     TK_GATE_JUMP,        /* a guest address is pushed; it goes there if tk_cache_lookup knows the way */
-    TK_GATES,
-    TK_GATE_FAULT = TK_GATES, /* not a gate: tk_fault sent the guest out, from the address of a bad access */
+    TK_GATE_FAULT,       /* not a gate: tk_fault sent the guest out, from the address of a bad access */
 };
+enum { TK_GATES = TK_GATE_FAULT };
 
 /* The assembly knows this layout. */
 extern struct tk_passage {

@@ -68,6 +68,9 @@ void tk_note_bytes(struct tk_block *block, uint32_t address, uint32_t guest_byte
 /* passthrough.c: the whole region, for TK_REGISTERS and TK_FULL. False if it marked an instruction as refused. */
 bool tk_emit_region(struct tk_block *block);
 
+/* With nothing dead. */
+struct tk_rule tk_rule_for(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction);
+
 /* branches.c: a supported instruction that writes the PC, with its note. False if it has no rule. */
 bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction);
 

@@ -41,12 +41,16 @@ static void find_dead(uint32_t count)
     }
 }
 
-static bool has_constant_literal(uint32_t address, const struct tk_instruction *instruction)
+struct tk_rule tk_rule_for(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction)
 {
-    return instruction->operation == TK_LOAD && instruction->rn == TK_PC &&
-           instruction->operand == TK_OPERAND_IMMEDIATE &&
-           tk_is_constant(address + 8 + (instruction->add ? instruction->immediate : -instruction->immediate),
-                          instruction->size);
+    uint32_t literal;
+    return (struct tk_rule){
+        .code = &block->code,
+        .instruction = instruction,
+        .address = address,
+        .state = &tk_engine.rule_state,
+        .fold_literal = tk_constant_literal(address, instruction, &literal),
+    };
 }
 
 static bool emit_step(struct tk_block *block, uint32_t address, const struct step *step)
@@ -59,15 +63,9 @@ static bool emit_step(struct tk_block *block, uint32_t address, const struct ste
     }
     if (instruction->writes & tk_bit(TK_PC))
         return tk_emit_transfer(block, address, instruction);
-    struct tk_rule rule = {
-        .code = &block->code,
-        .instruction = instruction,
-        .address = address,
-        .state = &tk_engine.rule_state,
-        .dead_registers = step->dead_registers,
-        .dead_flags = step->dead_flags,
-        .fold_literal = has_constant_literal(address, instruction),
-    };
+    struct tk_rule rule = tk_rule_for(block, address, instruction);
+    rule.dead_registers = step->dead_registers;
+    rule.dead_flags = step->dead_flags;
     if (!tk_rule_translate(&rule))
         return false;
     tk_note(block, address, rule.class);
@@ -79,8 +77,10 @@ bool tk_emit_region(struct tk_block *block)
     struct tk_region *region = &block->region;
     struct tk_code *code = &block->code;
     tk_region_discover(region);
-    for (uint32_t index = 0; index < region->count && !code->full && !code->refused;) {
-        uint32_t address = region->start + 4 * index;
+    for (uint32_t index = 0; index < region->extent; index++)
+        block->labels[index] = nullptr;
+    for (uint32_t index = 0; index < region->extent && !code->full && !code->refused;) {
+        uint32_t address = region->start + (4 * index);
         if (!(region->marks[index] & TK_MARK_REACHED)) {
             index++;
             continue;

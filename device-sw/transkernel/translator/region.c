@@ -13,10 +13,22 @@ uint8_t tk_region_marks(const struct tk_region *region, uint32_t address)
     return holds(region, address) ? region->marks[(address - region->start) / 4] : 0;
 }
 
-static void mark(struct tk_region *region, uint32_t address, uint8_t marks)
+void tk_region_mark(struct tk_region *region, uint32_t address, uint8_t marks)
 {
-    if (holds(region, address))
-        region->marks[(address - region->start) / 4] |= marks;
+    if (!holds(region, address))
+        return;
+    uint32_t index = (address - region->start) / 4;
+    region->marks[index] |= marks;
+    if (index >= region->extent)
+        region->extent = index + 1;
+}
+
+void tk_region_open(struct tk_region *region, uint32_t start, uint32_t count)
+{
+    while (region->extent)
+        region->marks[--region->extent] = 0;
+    region->start = start;
+    region->count = count;
 }
 
 void tk_region_fetch(const struct tk_region *region, uint32_t address, struct tk_instruction *instruction)
@@ -52,15 +64,15 @@ static void mark_targets(struct tk_region *region, uint32_t address, const struc
     struct tk_table table;
     if (instruction->unsupported) {
         if (tk_goes_on(instruction))
-            mark(region, address + 4, TK_MARK_LABEL);
+            tk_region_mark(region, address + 4, TK_MARK_LABEL);
     } else if (instruction->operation == TK_B) {
-        mark(region, address + instruction->immediate, TK_MARK_LABEL);
+        tk_region_mark(region, address + instruction->immediate, TK_MARK_LABEL);
     } else if (instruction->operation == TK_BL || instruction->operation == TK_BLX) {
         if (tk_calls_as_guest(address, instruction))
-            mark(region, address + 4, TK_MARK_LABEL);
+            tk_region_mark(region, address + 4, TK_MARK_LABEL);
     } else if (instruction->writes & tk_bit(TK_PC) && tk_table_find(region, address, instruction, &table)) {
         for (uint32_t entry = 0; entry < table.count; entry++)
-            mark(region, tk_table_target(&table, entry), TK_MARK_LABEL);
+            tk_region_mark(region, tk_table_target(&table, entry), TK_MARK_LABEL);
     }
 }
 
@@ -70,12 +82,12 @@ static void walk(struct tk_region *region, uint32_t address)
         if (tk_region_marks(region, address) & (TK_MARK_REACHED | TK_MARK_FOREIGN))
             return;
         if (!region->alone && tk_cache_label(address)) {
-            mark(region, address, TK_MARK_FOREIGN);
+            tk_region_mark(region, address, TK_MARK_FOREIGN);
             return;
         }
         struct tk_instruction instruction;
         tk_region_fetch(region, address, &instruction);
-        mark(region, address, TK_MARK_REACHED);
+        tk_region_mark(region, address, TK_MARK_REACHED);
         mark_targets(region, address, &instruction);
         if (!tk_goes_on(&instruction))
             return;
@@ -84,17 +96,17 @@ static void walk(struct tk_region *region, uint32_t address)
 
 void tk_region_discover(struct tk_region *region)
 {
-    for (uint32_t index = 0; index < region->count; index++)
+    for (uint32_t index = 0; index < region->extent; index++)
         region->marks[index] &= TK_MARK_REFUSED;
     for (uint32_t index = 0; index < tk_engine.config.cold_count; index++)
         if (tk_engine.config.cold[index] != region->start)
-            mark(region, tk_engine.config.cold[index], TK_MARK_FOREIGN);
-    mark(region, region->start, TK_MARK_LABEL);
+            tk_region_mark(region, tk_engine.config.cold[index], TK_MARK_FOREIGN);
+    tk_region_mark(region, region->start, TK_MARK_LABEL);
     for (bool grew = true; grew;) {
         grew = false;
-        for (uint32_t index = 0; index < region->count; index++)
+        for (uint32_t index = 0; index < region->extent; index++)
             if ((region->marks[index] & (uint8_t)~TK_MARK_REFUSED) == TK_MARK_LABEL) {
-                walk(region, region->start + 4 * index);
+                walk(region, region->start + (4 * index));
                 grew = true;
             }
     }

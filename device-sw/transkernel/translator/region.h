@@ -16,9 +16,16 @@ enum : uint8_t {
 
 struct tk_region {
     uint32_t start, count;
+    uint32_t extent; /* no mark is at or past this index */
     bool alone; /* take no notice of other blocks */
     uint8_t marks[TK_WIDEST_WINDOW];
 };
+
+/* Makes it a window with no marks. */
+void tk_region_open(struct tk_region *region, uint32_t start, uint32_t count);
+
+/* Outside the window it does nothing. */
+void tk_region_mark(struct tk_region *region, uint32_t address, uint8_t marks);
 
 /* The marks of an address, which are 0 outside the window. */
 uint8_t tk_region_marks(const struct tk_region *region, uint32_t address);

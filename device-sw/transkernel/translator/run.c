@@ -56,6 +56,16 @@ const struct tk_statistics *tk_statistics(void)
     return &tk_engine.statistics;
 }
 
+/* Why the guest stops, if `address` gets no translation. */
+static enum tk_exit obstacle_at(uint32_t address)
+{
+    if (tk_is_cold(address))
+        return TK_EXIT_COLD;
+    if (address % 4)
+        return TK_EXIT_THUMB;
+    return tk_text_at(address) ? TK_EXIT_NO_ROOM : TK_EXIT_OUTSIDE;
+}
+
 /* Finds the host's code for r[15], and chains `stub` to it if there is one. 0, with `*exit`, if the guest must stop. */
 static uint32_t dispatch(struct tk_context *context, const struct tk_cell *stub, enum tk_exit *exit)
 {
@@ -64,10 +74,7 @@ static uint32_t dispatch(struct tk_context *context, const struct tk_cell *stub,
         return target;
     struct tk_cell *label = tk_cache_label(target);
     if (!label) {
-        *exit = tk_is_cold(target)    ? TK_EXIT_COLD
-                : target % 4          ? TK_EXIT_THUMB
-                : !tk_text_at(target) ? TK_EXIT_OUTSIDE
-                                      : TK_EXIT_NO_ROOM;
+        *exit = obstacle_at(target);
         if (*exit != TK_EXIT_NO_ROOM)
             return 0;
     }
@@ -111,7 +118,7 @@ static uint32_t seal_of(const struct tk_context *context)
 {
     uint32_t seal = context->apsr;
     for (int number = 0; number < TK_PC; number++)
-        seal = (seal ^ seal >> 15) * 0x9e3779b1 + context->r[number];
+        seal = ((seal ^ seal >> 15) * 0x9e3779b1) + context->r[number];
     return seal;
 }
 

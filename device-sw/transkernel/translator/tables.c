@@ -10,7 +10,7 @@
 
 enum { LOOK_BACK = 16, MOST_ENTRIES = 256 };
 
-/* Steps to the instruction before, if that is the only way here, and neither a call nor one that the embedder serves. */
+/* Steps to the instruction before, if that is the only way here, and is no call and has a translation. */
 static bool step_back(const struct tk_region *region, uint32_t *address, struct tk_instruction *instruction)
 {
     if (tk_region_marks(region, *address) & TK_MARK_LABEL)
@@ -123,6 +123,6 @@ bool tk_table_find(const struct tk_region *region, uint32_t address, const struc
 
 uint32_t tk_table_target(const struct tk_table *table, uint32_t entry)
 {
-    uint32_t address = table->address + 4 * entry;
+    uint32_t address = table->address + (4 * entry);
     return table->of_branches ? address : table->origin + *(const uint32_t *)tk_pointer(address);
 }

@@ -2,7 +2,7 @@
 #include "block.h"
 #include "engine.h"
 
-enum { PROLOGUE = 24 }; /* instructions */
+enum { SEARCHED_INSTRUCTIONS = 256, SEARCHED_PATHS = 16 };
 
 const struct tk_text *tk_text_at(uint32_t address)
 {
@@ -41,14 +41,25 @@ void tk_fetch(uint32_t address, struct tk_instruction *instruction)
     tk_decode(*(const uint32_t *)tk_pointer(address), instruction);
 }
 
+bool tk_constant_literal(uint32_t address, const struct tk_instruction *instruction, uint32_t *literal)
+{
+    *literal = address + 8 + (instruction->add ? instruction->immediate : -instruction->immediate);
+    return instruction->operation == TK_LOAD && instruction->rn == TK_PC &&
+           instruction->operand == TK_OPERAND_IMMEDIATE && tk_is_constant(*literal, instruction->size);
+}
+
+bool tk_is_plain_move(const struct tk_instruction *instruction)
+{
+    return instruction->operation == TK_MOV && instruction->operand == TK_OPERAND_REGISTER && !instruction->amount;
+}
+
 bool tk_is_return(const struct tk_instruction *instruction)
 {
     switch (instruction->operation) {
     case TK_BX:
         return instruction->rm == TK_LR;
     case TK_MOV:
-        return instruction->rd == TK_PC && instruction->operand == TK_OPERAND_REGISTER && instruction->rm == TK_LR &&
-               instruction->amount == 0;
+        return tk_is_plain_move(instruction) && instruction->rd == TK_PC && instruction->rm == TK_LR;
     case TK_LOAD:
         return instruction->rd == TK_PC && instruction->rn == TK_SP;
     case TK_LDM:
@@ -63,23 +74,57 @@ static bool saves_on_stack(const struct tk_instruction *instruction)
     return (instruction->operation == TK_STM || instruction->operation == TK_STORE) && instruction->rn == TK_SP;
 }
 
-bool tk_reads_return_address(uint32_t address)
+/* False only for a word that surely neither uses LR nor branches, which saves decoding most. A32 names registers in
+ * four nibbles, but for ldm, stm, b and bl, which have 10 in bits 27 and 26. */
+static bool may_name_link(uint32_t word)
 {
-    for (int left = PROLOGUE; left > 0 && address % 4 == 0 && tk_text_at(address); left--) {
+    return (word >> 26 & 3) == 2 || (word >> 1 & word >> 2 & word >> 3 & 0x11101);
+}
+
+/* The places where paths start. Each is searched once. */
+struct search {
+    uint32_t starts[SEARCHED_PATHS];
+    uint32_t count;
+    int left;
+};
+
+static void add_path(struct search *search, uint32_t address)
+{
+    for (uint32_t index = 0; index < search->count; index++)
+        if (search->starts[index] == address)
+            return;
+    if (search->count < SEARCHED_PATHS)
+        search->starts[search->count++] = address;
+}
+
+static bool path_reads_link(struct search *search, uint32_t address)
+{
+    const struct tk_text *text = address % 4 ? nullptr : tk_text_at(address);
+    for (; text && text->end - address >= 4 && search->left > 0; address += 4, search->left--) {
+        if (!may_name_link(*(const uint32_t *)tk_pointer(address)))
+            continue;
         struct tk_instruction instruction;
         tk_fetch(address, &instruction);
-        bool always = instruction.condition == TK_ALWAYS;
-        if (instruction.unsupported == TK_UNSUPPORTED_UNDEFINED)
-            return false;
         if (!instruction.unsupported && instruction.reads & tk_bit(TK_LR) && !saves_on_stack(&instruction) &&
             !tk_is_return(&instruction))
             return true;
-        if (always && instruction.operation == TK_B)
-            address += instruction.immediate;
-        else if (instruction.writes & tk_bit(TK_LR) || (always && instruction.writes & tk_bit(TK_PC)))
-            return false;
-        else
-            address += 4;
+        if (instruction.operation == TK_B)
+            add_path(search, address + instruction.immediate);
+        if (instruction.writes & tk_bit(TK_LR) ||
+            (instruction.condition == TK_ALWAYS && instruction.writes & tk_bit(TK_PC)))
+            break;
     }
+    return false;
+}
+
+bool tk_reads_return_address(uint32_t address)
+{
+    struct search search;
+    search.starts[0] = address;
+    search.count = 1;
+    search.left = SEARCHED_INSTRUCTIONS;
+    for (uint32_t index = 0; index < search.count; index++)
+        if (path_reads_link(&search, search.starts[index]))
+            return true;
     return false;
 }

@@ -12,12 +12,12 @@ static void emit_baseline(void)
     const struct tk_instruction *last;
     do {
         last = &instructions[count];
-        tk_fetch(start + 4 * count, &instructions[count]);
+        tk_fetch(start + (4 * count), &instructions[count]);
         count++;
     } while (!last->unsupported && !(last->writes & tk_bit(TK_PC)) && count < block.region.count &&
-             count < tk_engine.config.longest_stretch && !tk_is_cold(start + 4 * count));
-    uint32_t end = start + 4 * count;
-    block.region.marks[0] = TK_MARK_REACHED | TK_MARK_LABEL;
+             count < tk_engine.config.longest_stretch && !tk_is_cold(start + (4 * count)));
+    uint32_t end = start + (4 * count);
+    tk_region_mark(&block.region, start, TK_MARK_REACHED | TK_MARK_LABEL);
     tk_emit_label(&block, start);
     tk_emit_stretch(&block, start, count);
     if (count > 1 || !last->unsupported)
@@ -38,8 +38,6 @@ static bool attempt(void)
         block.noted = block.code.at;
         block.fixup_count = block.line_count = block.first_line = 0;
         block.tally = (struct tk_tally){};
-        for (uint32_t index = 0; index < block.region.count; index++)
-            block.labels[index] = nullptr;
         done = tk_engine.config.mode == TK_BASELINE;
         if (done)
             emit_baseline();
@@ -64,10 +62,7 @@ static bool fit(uint32_t address, uint32_t end)
 {
     uint32_t window = tk_engine.config.mode == TK_BASELINE ? TK_LONGEST_STRETCH : tk_engine.config.memory_size / 64;
     window = window < TK_WIDEST_WINDOW ? window : TK_WIDEST_WINDOW;
-    block.region.start = address;
-    block.region.count = (end - address) / 4 < window ? (end - address) / 4 : window;
-    for (uint32_t index = 0; index < block.region.count; index++)
-        block.region.marks[index] = 0;
+    tk_region_open(&block.region, address, (end - address) / 4 < window ? (end - address) / 4 : window);
     for (bool flushed = false; !attempt();) {
         if (block.code.full && tk_cache_skip())
             continue;
@@ -75,7 +70,9 @@ static bool fit(uint32_t address, uint32_t end)
         if (block.code.full && !flushed) {
             tk_flush();
             flushed = true;
-        } else if ((block.region.count /= 2) == 0) {
+        } else if (block.region.count > 1) {
+            tk_region_open(&block.region, address, block.region.count / 2);
+        } else {
             return false;
         }
     }
