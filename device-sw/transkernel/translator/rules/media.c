@@ -76,7 +76,7 @@ static void pack(struct tk_rule *rule, const struct tk_instruction *in)
 {
     struct tk_code *code = rule->code;
     if (in->shift == TK_ASR) {
-        uint8_t bottom = tk_rule_scratch(rule);
+        uint8_t bottom = tk_rule_temporary(rule, TK_NO_REGISTER, tk_bit(in->rn));
         shift_into(code, bottom, in);
         tk_thumb_move(code, in->rd, in->rn);
         tk_thumb_field(code, TK_BFI, in->rd, bottom, 0, 16);
@@ -92,7 +92,7 @@ static void pack(struct tk_rule *rule, const struct tk_instruction *in)
 
 static void extend_and_add(struct tk_rule *rule, const struct tk_instruction *in)
 {
-    uint8_t extended = tk_rule_scratch_or(rule, in->rd, tk_bit(in->rn));
+    uint8_t extended = tk_rule_temporary(rule, in->rd, tk_bit(in->rn));
     tk_thumb_extend(rule->code, in->is_signed, in->size, extended, in->rm, in->amount);
     tk_thumb_register(rule->code, TK_ADD, false, in->rd, in->rn, extended);
 }

@@ -86,15 +86,15 @@ static void accumulate(struct tk_rule *rule, enum tk_operation sum, uint8_t rd, 
 /* For a factor that is made last, and can be the destination unless `accumulate` needs it for longer. */
 static uint8_t second_factor(struct tk_rule *rule, const struct tk_instruction *in, uint16_t still_read)
 {
-    if (in->rd2 != TK_NO_REGISTER || (in->ra != TK_NO_REGISTER && !are_dead(rule, TK_FLAG_Q) && !uses_overflow(rule)))
-        return tk_rule_scratch(rule);
-    return tk_rule_scratch_or(rule, in->rd, still_read | tk_bit(in->ra));
+    bool rd_is_busy =
+        in->rd2 != TK_NO_REGISTER || (in->ra != TK_NO_REGISTER && !are_dead(rule, TK_FLAG_Q) && !uses_overflow(rule));
+    return tk_rule_temporary(rule, rd_is_busy ? TK_NO_REGISTER : in->rd, still_read | tk_bit(in->ra));
 }
 
 static void halves(struct tk_rule *rule, const struct tk_instruction *in)
 {
     struct tk_code *code = rule->code;
-    uint8_t x = tk_rule_scratch(rule);
+    uint8_t x = tk_rule_temporary(rule, TK_NO_REGISTER, tk_bit(in->rm) | tk_bit(in->ra));
     uint8_t y = second_factor(rule, in, 0);
     half(code, x, in->rn, in->n_top);
     half(code, y, in->rm, in->m_top);

@@ -14,16 +14,27 @@ enum { BRANCH_LENGTH = 3 };
 /* Past the 64 bytes that an ldmdb can reach. */
 enum { DEEP_SLOT = 72 };
 
-static uint16_t operands(const struct tk_rule *rule)
+static uint16_t results(const struct tk_rule *rule)
 {
     const struct tk_instruction *in = rule->instruction;
     bool has_target = in->writes & tk_bit(TK_PC) && rule->target < TK_PC;
-    return in->reads | in->writes | (has_target ? tk_bit(rule->target) : 0);
+    return in->writes | (has_target ? tk_bit(rule->target) : 0);
+}
+
+static uint16_t operands(const struct tk_rule *rule)
+{
+    return rule->instruction->reads | results(rule);
+}
+
+static uint8_t first_of(struct tk_code *code, uint16_t choices)
+{
+    code->refused |= !choices;
+    return choices ? tk_lowest(choices) : 0;
 }
 
 static uint8_t take(struct tk_rule *rule, uint16_t choices)
 {
-    uint8_t number = tk_lowest(choices);
+    uint8_t number = first_of(rule->code, choices);
     rule->taken |= tk_bit(number);
     return number;
 }
@@ -33,12 +44,9 @@ static uint8_t take_scratch(struct tk_rule *rule, uint16_t among)
     uint16_t unused = among & (uint16_t)~(operands(rule) | rule->taken);
     if (unused & rule->dead_registers)
         return take(rule, unused & rule->dead_registers);
-    if (!unused) {
-        rule->code->refused = true;
-        return 0;
-    }
-    rule->spilled |= tk_bit(tk_lowest(unused));
-    return take(rule, unused);
+    uint8_t number = take(rule, unused);
+    rule->spilled |= tk_bit(number);
+    return number;
 }
 
 uint8_t tk_rule_scratch(struct tk_rule *rule)
@@ -61,10 +69,7 @@ uint8_t tk_rule_scratch_or(struct tk_rule *rule, uint8_t candidate, uint16_t sti
 static uint16_t temporaries(const struct tk_rule *rule, uint8_t candidate, uint16_t still_read)
 {
     uint16_t own = tk_bit(candidate) & GENERAL & (uint16_t)~still_read;
-    uint16_t results = operands(rule) & (uint16_t)(rule->instruction->writes | ~rule->instruction->reads);
-    if (rule->target < TK_PC && rule->instruction->writes & tk_bit(TK_PC))
-        results |= tk_bit(rule->target);
-    return own ? own : rule->dead_registers & GENERAL & (uint16_t)~(still_read | results | rule->taken);
+    return own ? own : rule->dead_registers & GENERAL & (uint16_t)~(still_read | results(rule) | rule->taken);
 }
 
 uint8_t tk_rule_temporary(struct tk_rule *rule, uint8_t candidate, uint16_t still_read)
@@ -141,6 +146,10 @@ static void save(struct tk_rule *rule)
         tk_thumb_push(code, rule->saved);
         return;
     }
+    if (tk_length(rule->saved) == 1)
+        rule->saved |= tk_bit(first_of(code, GENERAL & (uint16_t)~(operands(rule) | rule->saved)));
+    if (code->refused)
+        return;
     uint8_t pointer = tk_lowest(rule->saved);
     uint16_t others = rule->saved & (uint16_t)~tk_bit(pointer);
     code->refused |= tk_length(rule->saved) > (int32_t)(sizeof rule->state->spill / sizeof(uint32_t));
@@ -231,16 +240,9 @@ bool tk_rule_translate(struct tk_rule *rule)
     uint32_t length = attempt(rule, condition, false);
     bool branched = condition != TK_ALWAYS && (rule->wants_branch || rule->spilled || length >= BRANCH_LENGTH);
     if (branched || rule->spilled) {
-        if (saves_in_state(rule) && tk_length(rule->spilled) == 1) {
-            uint16_t unused = GENERAL & (uint16_t)~(operands(rule) | rule->spilled);
-            rule->spilled |= unused ? tk_bit(tk_lowest(unused)) : 0;
-        }
         rule->saved = rule->spilled;
         tk_thumb_rewind(code, &start);
-        if (saves_in_state(rule) && tk_length(rule->saved) == 1)
-            code->refused = true;
-        else
-            length = attempt(rule, condition, branched);
+        length = attempt(rule, condition, branched);
     }
 
     if (code->full || code->refused) {

@@ -74,7 +74,8 @@ uint8_t tk_rule_low_scratch(struct tk_rule *rule); /* r0-r7 */
 /* `candidate`, a destination, if it is neither SP, the PC, in `still_read` nor already given out; else a scratch. */
 uint8_t tk_rule_scratch_or(struct tk_rule *rule, uint8_t candidate, uint16_t still_read);
 
-/* Likewise, for a rule that has finished with every operand outside `still_read`: a dead one of those will do too. */
+/* For a rule that has finished with every operand outside `still_read`: `candidate`, a destination or the scratch that
+ * stands for one; else a dead register, which may be such an operand; else a scratch. */
 uint8_t tk_rule_temporary(struct tk_rule *rule, uint8_t candidate, uint16_t still_read);
 
 /* Whether tk_rule_temporary would have a register that needs no saving. */

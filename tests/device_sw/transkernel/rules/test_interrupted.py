@@ -21,6 +21,7 @@ FAMILIES = {
     "data": ("data-", "move-", "compare-", "jump-", "movw", "extract", "insert", "msr"),
     "single": ("word-", "half-", "signed-", "dual-", "swp", "ldrex"),
     "multiple": ("multiple",),
+    "multiply": ("multiply-", "mla", "mls", "umaal", "sm", "pkh"),
 }
 
 
@@ -136,7 +137,7 @@ def compare(rules: Rules, family: str, seed: int, each: int) -> tuple[int, int]:
     return sum(pair.check(rules, translation) for translation in translations), len(translations)
 
 
-@pytest.mark.parametrize(("family", "each"), [("data", 25), ("single", 40), ("multiple", 150)])
+@pytest.mark.parametrize(("family", "each"), [("data", 25), ("single", 40), ("multiple", 150), ("multiply", 50)])
 def test_rules_match_a32_whenever_an_exception_comes(rules: Rules, family: str, each: int) -> None:
     compared, drawn = compare(rules, family, 1, each)
     assert compared > drawn / 2 > 400
