@@ -1,6 +1,8 @@
 /* Chooses the translation of each instruction that writes the PC, and emits calls, returns and jump tables. */
 #include "layout.h"
 
+enum { FRAME_POINTER = 11 };
+
 static bool is_plain(uint8_t number)
 {
     return number != TK_SP && number != TK_PC;
@@ -105,12 +107,29 @@ static bool loads_constant(uint32_t address, const struct tk_instruction *instru
     return tk_constant_literal(address, instruction, &literal) && tk_constant_word(literal, target);
 }
 
+/* A return takes either kind of address, but a guest's costs a fault. The ends of setjmp and longjmp expect one: LR has
+ * just been read as data, or loaded from elsewhere than a frame. */
+static bool expects_guest_address(const struct tk_region *region, uint32_t address, const struct tk_instruction *last)
+{
+    if (last->operation != TK_BX && last->operation != TK_MOV)
+        return false;
+    struct tk_instruction before;
+    for (int left = TK_LOOK_BACK; left > 0 && tk_region_step_back(region, &address, &before); left--) {
+        if (before.writes & tk_bit(TK_LR))
+            return before.operation == TK_LDM && before.rn != TK_SP && before.rn != FRAME_POINTER;
+        if (tk_reads_link_as_data(&before))
+            return true;
+    }
+    return false;
+}
+
 bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_instruction *instruction)
 {
     struct tk_code *code = &block->code;
     struct tk_rule rule = tk_rule_for(block, address, instruction);
     enum tk_condition condition = instruction->condition;
-    bool returns = tk_engine.config.mode == TK_FULL && tk_is_return(instruction);
+    bool returns = tk_engine.config.mode == TK_FULL && tk_is_return(instruction) &&
+                   !expects_guest_address(&block->region, address, instruction);
     uint32_t target = address + instruction->immediate;
     uint32_t guest_bytes = 4;
     if (instruction->operation == TK_B || loads_constant(address, instruction, &target)) {

@@ -45,6 +45,9 @@ bool tk_is_plain_move(const struct tk_instruction *instruction);
 /* Whether an instruction that writes the PC takes it from where return addresses are kept. */
 bool tk_is_return(const struct tk_instruction *instruction);
 
+/* Whether it reads LR, other than to return or to save it on the stack. */
+bool tk_reads_link_as_data(const struct tk_instruction *instruction);
+
 /* Whether the function at `address` uses LR as data, as setjmp does, on some path before it overwrites LR. The search
  * is bounded, and does not follow the return address through the stack. */
 bool tk_reads_return_address(uint32_t address);

@@ -42,6 +42,15 @@ void tk_region_fetch(const struct tk_region *region, uint32_t address, struct tk
     }
 }
 
+bool tk_region_step_back(const struct tk_region *region, uint32_t *address, struct tk_instruction *instruction)
+{
+    if (tk_region_marks(region, *address) & TK_MARK_LABEL)
+        return false;
+    *address -= 4;
+    tk_region_fetch(region, *address, instruction);
+    return !instruction->unsupported && instruction->operation != TK_BL && instruction->operation != TK_BLX;
+}
+
 bool tk_goes_on(const struct tk_instruction *instruction)
 {
     if (instruction->condition != TK_ALWAYS)

@@ -5,7 +5,7 @@
 
 #include "decode.h"
 
-enum { TK_WIDEST_WINDOW = 1024 }; /* instructions */
+enum { TK_WIDEST_WINDOW = 1024, TK_LOOK_BACK = 16 }; /* instructions */
 
 enum : uint8_t {
     TK_MARK_REACHED = 1,
@@ -32,6 +32,9 @@ uint8_t tk_region_marks(const struct tk_region *region, uint32_t address);
 
 /* As tk_fetch, but a refused instruction is unsupported. */
 void tk_region_fetch(const struct tk_region *region, uint32_t address, struct tk_instruction *instruction);
+
+/* Steps to the instruction before, if that is the only way here, and is no call and has a translation. */
+bool tk_region_step_back(const struct tk_region *region, uint32_t *address, struct tk_instruction *instruction);
 
 /* Sets all marks anew, but for TK_MARK_REFUSED. */
 void tk_region_discover(struct tk_region *region);

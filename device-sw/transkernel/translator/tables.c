@@ -8,17 +8,7 @@
 #include "engine.h"
 #include "region.h"
 
-enum { LOOK_BACK = 16, MOST_ENTRIES = 256 };
-
-/* Steps to the instruction before, if that is the only way here, and is no call and has a translation. */
-static bool step_back(const struct tk_region *region, uint32_t *address, struct tk_instruction *instruction)
-{
-    if (tk_region_marks(region, *address) & TK_MARK_LABEL)
-        return false;
-    *address -= 4;
-    tk_region_fetch(region, *address, instruction);
-    return !instruction->unsupported && instruction->operation != TK_BL && instruction->operation != TK_BLX;
-}
+enum { MOST_ENTRIES = 256 };
 
 /* How many values the instruction can give, if they start at 0 and are few; else 0. */
 static uint32_t values_of(const struct tk_instruction *instruction)
@@ -38,7 +28,7 @@ static uint32_t values_of(const struct tk_instruction *instruction)
 static uint32_t bound_of(const struct tk_region *region, uint32_t address, uint8_t index, enum tk_condition known)
 {
     struct tk_instruction before;
-    for (int left = LOOK_BACK; left > 0 && step_back(region, &address, &before); left--) {
+    for (int left = TK_LOOK_BACK; left > 0 && tk_region_step_back(region, &address, &before); left--) {
         if (before.writes & tk_bit(index))
             return before.rd == index ? values_of(&before) : 0;
         if (before.writes & tk_bit(TK_PC) && (before.condition == TK_HI || before.condition == TK_CS))
@@ -61,7 +51,7 @@ static bool value_of(const struct tk_region *region, uint32_t address, uint8_t b
         return true;
     }
     struct tk_instruction before;
-    for (int left = LOOK_BACK; left > 0 && step_back(region, &address, &before); left--) {
+    for (int left = TK_LOOK_BACK; left > 0 && tk_region_step_back(region, &address, &before); left--) {
         if (!(before.writes & tk_bit(base)))
             continue;
         if ((before.operation != TK_ADD && before.operation != TK_SUB) || before.condition != TK_ALWAYS ||
@@ -96,7 +86,7 @@ bool tk_table_find(const struct tk_region *region, uint32_t address, const struc
     bool relative = instruction->operation == TK_ADD && is_scaled(instruction, 0) && instruction->rn != TK_PC;
     if (relative) {
         struct tk_instruction load;
-        if (!step_back(region, &indexed_at, &load) || !loads_entry(&load) || load.condition != TK_ALWAYS ||
+        if (!tk_region_step_back(region, &indexed_at, &load) || !loads_entry(&load) || load.condition != TK_ALWAYS ||
             load.rd != instruction->rm || load.rn != instruction->rn || load.rd == load.rm || load.rd == load.rn)
             return false;
         table->index = load.rm;

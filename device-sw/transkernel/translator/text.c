@@ -69,9 +69,10 @@ bool tk_is_return(const struct tk_instruction *instruction)
     }
 }
 
-static bool saves_on_stack(const struct tk_instruction *instruction)
+bool tk_reads_link_as_data(const struct tk_instruction *instruction)
 {
-    return (instruction->operation == TK_STM || instruction->operation == TK_STORE) && instruction->rn == TK_SP;
+    bool saves = (instruction->operation == TK_STM || instruction->operation == TK_STORE) && instruction->rn == TK_SP;
+    return !instruction->unsupported && instruction->reads & tk_bit(TK_LR) && !saves && !tk_is_return(instruction);
 }
 
 /* False only for a word that surely neither uses LR nor branches, which saves decoding most. A32 names registers in
@@ -105,8 +106,7 @@ static bool path_reads_link(struct search *search, uint32_t address)
             continue;
         struct tk_instruction instruction;
         tk_fetch(address, &instruction);
-        if (!instruction.unsupported && instruction.reads & tk_bit(TK_LR) && !saves_on_stack(&instruction) &&
-            !tk_is_return(&instruction))
+        if (tk_reads_link_as_data(&instruction))
             return true;
         if (instruction.operation == TK_B)
             add_path(search, address + instruction.immediate);

@@ -37,7 +37,7 @@ def test_host_instructions_are_those_of_a_run_without_counters(pieces, mode):
         assert more_executed - executed == more_host - host
 
 
-@pytest.mark.parametrize("name", ["threaded.c", "callbacks.c"])
+@pytest.mark.parametrize("name", ["threaded.c", "callbacks.c", "exceptions.c"])
 def test_indirect_branches_cost_under_two_and_all_modes_agree(guests, name):
     guest = guests(name)
     native = run_native(guest, 60, counting=True)

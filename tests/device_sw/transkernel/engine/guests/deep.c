@@ -1,18 +1,6 @@
 /* Recursion through more code than a small cache holds, left by returns and by long jumps. Return addresses that are
  * read as data go into memory, where they are compared with a native run's. */
-#include <guest.h>
-
-typedef uint32_t jump_buffer[10];
-
-[[gnu::naked, gnu::returns_twice]] static int set_jump(jump_buffer buffer)
-{
-    __asm__("mov ip, r0\n stm ip!, {r4-r11}\n mov r2, sp\n stm ip, {r2, lr}\n mov r0, #0\n bx lr");
-}
-
-[[gnu::naked, gnu::noreturn]] static void long_jump(jump_buffer buffer, int value)
-{
-    __asm__("ldm r0!, {r4-r11}\n ldm r0, {r2, lr}\n mov sp, r2\n mov r0, r1\n bx lr");
-}
+#include "jumps.h"
 
 jump_buffer escape;
 uint32_t result, callers[4];
