@@ -36,6 +36,8 @@ void tk_note_bytes(struct tk_block *block, uint32_t address, uint32_t guest_byte
         }
     }
     block->first_line = block->line_count;
+    if (guest_bytes && !block->code.full)
+        block->fitted = (address - block->region.start) / 4;
     block->tally.guest_bytes += guest_bytes;
     if (rule < TK_RULE_ROWS)
         block->tally.rules[rule]++;

@@ -22,6 +22,8 @@ struct tk_block {
     } fixups[TK_MOST_FIXUPS];
     uint32_t fixup_count;
 
+    uint32_t fitted; /* how far into the window the instructions had room */
+
     /* It goes into the statistics if the block fits. */
     struct tk_tally {
         uint32_t guest_bytes, stub_bytes, counter_bytes;

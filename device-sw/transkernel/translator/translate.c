@@ -1,5 +1,7 @@
-/* Fits a block into the cache: in a later gap, after a flush, or with a narrower window. */
+/* Fits a block into the cache: with a narrower window, in a later gap, or after a flush. */
 #include "layout.h"
+
+enum { WORTH_A_BLOCK = 16 }; /* instructions */
 
 static struct tk_block block;
 
@@ -36,7 +38,7 @@ static bool attempt(void)
     for (bool done = false; !done;) {
         block.code = tk_cache_open();
         block.noted = block.code.at;
-        block.fixup_count = block.line_count = block.first_line = 0;
+        block.fixup_count = block.fitted = block.line_count = block.first_line = 0;
         block.tally = (struct tk_tally){};
         done = tk_engine.config.mode == TK_BASELINE;
         if (done)
@@ -58,23 +60,37 @@ static void add_up(void)
         statistics->rules[row] += block.tally.rules[row];
 }
 
+/* Fits as much of the window as is worth a block before the next pin. */
+static bool fill_gap(uint32_t address, uint32_t window)
+{
+    for (;;) {
+        tk_region_open(&block.region, address, window);
+        if (attempt())
+            return true;
+        if (block.fitted < WORTH_A_BLOCK && block.code.full)
+            return false;
+        window = block.code.full ? block.fitted - (block.fitted / 8) : window / 2;
+        if (!window)
+            return false;
+    }
+}
+
 static bool fit(uint32_t address, uint32_t end)
 {
     uint32_t window = tk_engine.config.mode == TK_BASELINE ? TK_LONGEST_STRETCH : tk_engine.config.memory_size / 64;
     window = window < TK_WIDEST_WINDOW ? window : TK_WIDEST_WINDOW;
-    tk_region_open(&block.region, address, (end - address) / 4 < window ? (end - address) / 4 : window);
-    for (bool flushed = false; !attempt();) {
-        if (block.code.full && tk_cache_skip())
+    window = window < (end - address) / 4 ? window : (end - address) / 4;
+    for (bool flushed = false; !fill_gap(address, window);) {
+        if (tk_cache_skip())
             continue;
         tk_cache_unskip();
-        if (block.code.full && !flushed) {
-            tk_flush();
-            flushed = true;
-        } else if (block.region.count > 1) {
-            tk_region_open(&block.region, address, block.region.count / 2);
-        } else {
+        if (window == 1 && flushed)
             return false;
-        }
+        if (flushed)
+            window = (window < WORTH_A_BLOCK ? window : WORTH_A_BLOCK) / 2;
+        else
+            tk_flush();
+        flushed = true;
     }
     add_up();
     return true;
