@@ -1,8 +1,8 @@
 import type { Trace } from "../api/types";
 
-const FIRST = [/^power$/, /^current$/, /^power\./, /^current\./, /latency/, /^(?!board:)/];
+const FIRST = [/^power$/, /^current$/, /^power\./, /^current\./, /latency|overhead/, /^(?!board:)/];
 
-/** The board's total rail, its other rails, latencies, the rest by name, then its conditions. */
+/** The board's total rail, its other rails, latencies and overheads, the rest by name, then its conditions. */
 export function inTrackOrder<T extends Pick<Trace, "name">>(traces: T[]): T[] {
   const rank = ({ name }: T) => [...FIRST, /(?:)/].findIndex((pattern) => pattern.test(name));
   return traces.toSorted(
