@@ -35,7 +35,7 @@ _rig = functools.cache(Rig)
 def _round(firmware: Path, number: int) -> tuple[Tally, list[str]]:
     """Each name, on seeds that no other round has, and that the tests do not use."""
     tally, mismatches = Tally(), []
-    plan = {name: (encoding.weight, _SINGLE_SETS) for name, encoding in ENCODINGS.items()} | _ROUND
+    plan = {name: (3 * encoding.weight, _SINGLE_SETS) for name, encoding in ENCODINGS.items()} | _ROUND
     for name, (count, sets) in plan.items():
         for seed in range(1000 + number * count, 1000 + (number + 1) * count):
             try:

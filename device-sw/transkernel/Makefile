@@ -121,7 +121,7 @@ M3_TARGET := $(LANGUAGE) --target=thumbv7m-none-eabi -ffreestanding
 
 lint:
 	$(TIDY) $(TRANSLATOR) -- $(M3_TARGET) $(TRANSLATOR_INCLUDES)
-	$(TIDY) $(FIRMWARE) emulated/entry.c -- $(M3_TARGET) $(FIRMWARE_INCLUDES)
+	$(TIDY) $(FIRMWARE) emulated/entry.c -- $(M3_TARGET) $(FIRMWARE_INCLUDES) -Itranslator
 	$(TIDY) $(wildcard what-if/*.c) -- $(LANGUAGE) -D_GNU_SOURCE -I$(PROBE)/include
 
 clean:

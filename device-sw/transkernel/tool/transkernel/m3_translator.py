@@ -15,7 +15,7 @@ from transkernel.m3_layout import Layout
 from transkernel.machine import State
 
 CACHE = 0x0010_0000
-"""Within reach of a `bl` to the firmware. Guests may have any address from 2 MiB up, but for 0xA0000000 to 0xA1000000."""
+"""Within reach of a `bl` to the firmware. Guests may be anywhere from 2 MiB up, but 0xA0000000 to 0xA1000000."""
 
 _CONFIGURATION, _EXCHANGE, _EXCHANGE_SIZE = 0xA010_0000, 0xA020_0000, 1 << 20
 _layout = functools.cache(Layout)

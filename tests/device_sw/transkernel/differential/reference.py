@@ -1,4 +1,4 @@
-"""Runs all of a case's sets on the A32, in one call: its pads lead to a loop that stores one state and loads the next."""
+"""Runs all of a case's sets on the A32 in one call: its pads lead to a loop that stores a state and loads the next."""
 
 from dataclasses import dataclass
 
