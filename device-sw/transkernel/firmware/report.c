@@ -70,7 +70,8 @@ void tk_report_metrics(const struct tk_statistics *cold)
                  (double)(now->translation_instructions - cold->translation_instructions), INSTRUCTIONS);
     for (const struct figure *figure = FIGURES + PER_PASS; figure < FIGURES + FIGURE_COUNT; figure++)
         probe_metric(figure->name, (double)value_of(figure, now), figure->unit);
-    probe_metric("translation_cost", 4 * (double)now->translation_instructions / (double)now->guest_bytes, INSTRUCTIONS);
+    probe_metric("translation_cost", 4 * (double)now->translation_instructions / (double)now->guest_bytes,
+                 INSTRUCTIONS);
     probe_metric("code_growth", (double)now->code_bytes / (double)now->guest_bytes, "");
     probe_metric("translator_bytes", (double)((uintptr_t)tk_translator_end - (uintptr_t)tk_translator), "B");
 }

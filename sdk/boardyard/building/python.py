@@ -36,6 +36,6 @@ def uv(*arguments: str | Path, stdin: str = "") -> str | None:
 def _install(interpreter: Path, requirements: Path | None, folder: Path) -> None:
     if failure := uv("venv", "--no-project", "--python", interpreter, folder):
         raise conda.InstallError(f"cannot make an environment of {interpreter}: {failure}")
-    options = ["--require-hashes", "--only-binary=:all:", "--compile-bytecode", "--python", folder / "bin/python"]
+    options = ["--require-hashes", "--only-binary=:all:", "--compile-bytecode", f"--python={folder}/bin/python"]
     if requirements and (failure := uv("pip", "install", *options, "--requirements", requirements)):
         raise conda.InstallError(f"cannot install the packages of {requirements}: {failure}")
