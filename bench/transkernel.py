@@ -19,7 +19,7 @@ from tests.device_sw.transkernel.differential.kernel_jobs import JOBS, heap_afte
 from tests.device_sw.transkernel.differential.rig import Rig
 from tests.device_sw.transkernel.differential.trials import MismatchError, Tally, trial
 from transkernel.kernel import debian_kernel
-from transkernel.m3_translator import MODES
+from transkernel.machine import MODES
 
 _ROUND = {"block": (24, 512), "program": (24, 512), "fallback": (8, 256), "flush": (3, 4)}  # cases, and sets of each
 _SINGLE_SETS = 128
