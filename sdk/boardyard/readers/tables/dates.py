@@ -93,7 +93,7 @@ class Calendar:
         """The next most usual. If one order reads every cell, an order that does not is ruled out."""
         if self._dated is False or not (like := _YEAR_LAST.fullmatch(cells[0])):
             return {}
-        found = {}
+        found: dict[str, Times] = {}
         for order, start in {"dmy": f"%d{like[1]}%m", "mdy": f"%m{like[1]}%d"}.items():
             if order in self._origins and not (like[1] == "." and found):
                 spelling = f"{start}{like[1]}%Y %H:%M:%S{_fractions(like[2])[0]}"
