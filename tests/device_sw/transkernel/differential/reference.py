@@ -1,9 +1,13 @@
 """Runs all of a case's sets on the A32 in one call: its pads lead to a loop that stores a state and loads the next."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from unicorn import UC_HOOK_CODE
+from unicorn.arm_const import UC_ARM_REG_CPSR
 
 from transkernel.machine import APSR_MASK, PC, State
 from transkernel.native import A32
@@ -47,6 +51,7 @@ _LOAD = [
     0xF57FF01F,  # clrex
     0xE890FFFF,  # ldm r0, {r0-r15}
 ]
+_Q = 1 << 27
 _DONE = _LOOP + 0x100
 _THUMB_TO_ARM = 0xBF004778  # bx pc; nop
 
@@ -71,6 +76,30 @@ class Reference:
         machine.write(_LOOP, np.array(_STORE + _LOAD, "<u4").tobytes())
         machine.write_word(_DONE, 0xEF000000)
 
+    @contextmanager
+    def mended(self, case: Case) -> Iterator[None]:
+        """Unicorn's smlad sets Q when its products add up to 2**31, even if a negative accumulator brings the sum back
+        in range. The manual tests only the whole sum. These hooks undo that, and are too slow to keep."""
+        machine, spurious = self._machine, set()
+
+        def on_instruction(unicorn, address, _size, _) -> None:
+            status, word = unicorn.reg_read(UC_ARM_REG_CPSR), machine.read_word(address)
+            if address in spurious:
+                unicorn.reg_write(UC_ARM_REG_CPSR, status := status & ~_Q)
+            spurious.clear()
+            if _is_smlad(word) and not status & _Q:
+                n, m, a = (machine.register(word >> at & 15) for at in (0, 8, 12))
+                if n == m == 0x80008000 and a >> 31:
+                    spurious.add(address + 4)
+
+        addresses = (TEXT + 4 * np.flatnonzero(_is_smlad(case.text))).tolist()
+        hooks = [machine.unicorn.hook_add(UC_HOOK_CODE, on_instruction, begin=at, end=at + 4) for at in addresses]
+        try:
+            yield
+        finally:
+            for hook in hooks:
+                machine.unicorn.hook_del(hook)
+
     def run(self, case: Case, since: Outcome | None = None) -> Outcome:
         """From the case's start, or from where another processor has left each set."""
         machine, since = self._machine, since or Outcome(case.states, case.memory, case.text)
@@ -91,6 +120,10 @@ class Reference:
         if case.writes_text:
             text = np.frombuffer(machine.read(TEXT, TEXT_SIZE), np.uint32)
         return Outcome(states, np.frombuffer(machine.read(WINDOWS, len(case.memory)), np.uint8), text)
+
+
+def _is_smlad(word):
+    return (word & 0x0FF000D0 == 0x07000010) & (word >> 12 & 15 != PC)
 
 
 class LostError(Exception):

@@ -92,7 +92,13 @@ class Rig:
         )
 
     def check(self, case: Case, setup: Setup, expected: Outcome | None = None) -> Mismatch | None:
-        expected = expected or self.reference.run(case)
+        """A difference from `expected` counts once the slower, mended reference confirms it."""
+        if expected and ((found := self._compare(case, setup, expected)) is None or found.set is None):
+            return found
+        with self.reference.mended(case):
+            return self._compare(case, setup, self.reference.run(case))
+
+    def _compare(self, case: Case, setup: Setup, expected: Outcome) -> Mismatch | None:
         self._problems.clear()
         try:
             got, exits = self._run(case, setup)
