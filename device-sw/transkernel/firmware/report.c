@@ -42,6 +42,12 @@ static uint64_t value_of(const struct figure *figure, const struct tk_statistics
     return *(const uint64_t *)((const char *)statistics + figure->offset);
 }
 
+/* For each guest instruction translated so far. */
+static double translation_cost(const struct tk_statistics *statistics)
+{
+    return 4 * (double)statistics->translation_instructions / (double)statistics->guest_bytes;
+}
+
 void tk_report_samples(bool every)
 {
     static struct tk_statistics last;
@@ -49,6 +55,8 @@ void tk_report_samples(bool every)
     uint64_t guest = now->guest_instructions - last.guest_instructions;
     if (guest)
         probe_sample("overhead", (double)(now->host_instructions - last.host_instructions) / (double)guest, "");
+    if (now->guest_bytes && (every || now->translation_instructions != last.translation_instructions))
+        probe_sample("translation_cost", translation_cost(now), INSTRUCTIONS);
     for (const struct figure *figure = FIGURES; figure < FIGURES + FIGURE_COUNT; figure++)
         if (every || value_of(figure, now) != value_of(figure, &last))
             probe_sample(figure->name, (double)value_of(figure, now), figure->unit);
@@ -70,8 +78,7 @@ void tk_report_metrics(const struct tk_statistics *cold)
                  (double)(now->translation_instructions - cold->translation_instructions), INSTRUCTIONS);
     for (const struct figure *figure = FIGURES + PER_PASS; figure < FIGURES + FIGURE_COUNT; figure++)
         probe_metric(figure->name, (double)value_of(figure, now), figure->unit);
-    probe_metric("translation_cost", 4 * (double)now->translation_instructions / (double)now->guest_bytes,
-                 INSTRUCTIONS);
+    probe_metric("translation_cost", translation_cost(now), INSTRUCTIONS);
     probe_metric("code_growth", (double)now->code_bytes / (double)now->guest_bytes, "");
     probe_metric("translator_bytes", (double)((uintptr_t)tk_translator_end - (uintptr_t)tk_translator), "B");
 }
