@@ -11,6 +11,7 @@ enum {
     TK_MOST_SEGMENTS = 16,
     TK_GUEST_START = 0x21000000,
     TK_GUEST_END = 0x22000000, /* and the guest's first SP */
+    TK_GUEST_STACK = TK_GUEST_END - (1 << 20),
     TK_SEGMENT_EXECUTABLE = 1,
     TK_SEGMENT_WRITABLE = 2,
 };

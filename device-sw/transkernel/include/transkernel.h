@@ -63,6 +63,7 @@ struct tk_context {
     uint32_t r[16];
     uint32_t apsr;           /* NZCVQ in bits 31 to 27, and GE in bits 19 to 16 */
     uint32_t stack_end;      /* the stack is the words from r[13] up to here */
+    uint32_t stack_start;    /* under this, r[13] is in a root, as a coroutine's is; then all of the stack is in use */
     int32_t fuel;            /* guest instructions; see tk_config.counting */
     struct tk_context *next; /* the list of tk_attach */
     struct {
@@ -73,7 +74,8 @@ struct tk_context {
 /* Its arrays must outlive the translator. After changing their contents or the guest's code, call tk_flush. */
 struct tk_config {
     enum tk_mode mode;
-    void *memory; /* for the code cache and its tables: writable, executable, 8-aligned, and none of the guest's */
+    void *memory; /* for the code cache and its tables: writable, executable, 8-aligned, none of the guest's, and at
+                   * addresses that are unlikely as data: see tk_fall_back */
     uint32_t memory_size;
     const struct tk_text *text; /* where the guest's code is */
     uint32_t text_count;
@@ -125,7 +127,7 @@ void tk_detach(struct tk_context *context);
 enum tk_exit tk_run(struct tk_context *context);
 
 /* Rewrites the return addresses in the registers and stacks of all contexts, and in the roots, so that an A32
- * processor can go on from each context. So can tk_run. */
+ * processor can go on from each context. So can tk_run. Data that equals a return address is rewritten too. */
 void tk_fall_back(void);
 
 /* The guest's address for a return address in the code cache; any other value as it is. */

@@ -100,13 +100,6 @@ static bool emit_unconditional(struct tk_block *block, struct tk_rule *rule, uin
     return tk_emit_computed_jump(block, rule);
 }
 
-/* `ldr pc, =target`, as in a linker's veneers. */
-static bool loads_constant(uint32_t address, const struct tk_instruction *instruction, uint32_t *target)
-{
-    uint32_t literal;
-    return tk_constant_literal(address, instruction, &literal) && tk_constant_word(literal, target);
-}
-
 /* A return takes either kind of address, but a guest's costs a fault. The ends of setjmp and longjmp expect one: LR has
  * just been read as data, or loaded from elsewhere than a frame. */
 static bool expects_guest_address(const struct tk_region *region, uint32_t address, const struct tk_instruction *last)
@@ -132,7 +125,7 @@ bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_
                    !expects_guest_address(&block->region, address, instruction);
     uint32_t target = address + instruction->immediate;
     uint32_t guest_bytes = 4;
-    if (instruction->operation == TK_B || loads_constant(address, instruction, &target)) {
+    if (instruction->operation == TK_B || tk_jumps_to_constant(address, instruction, &target)) {
         tk_emit_goto(block, condition, target);
     } else if (instruction->operation == TK_BL && !tk_calls_as_guest(address, instruction)) {
         tk_emit_branch(block, TK_BRANCH_LINK, condition, target);

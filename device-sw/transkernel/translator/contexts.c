@@ -32,7 +32,8 @@ static void visit_roots(void (*visit)(uint32_t *word))
     if (tk_engine.config.mode != TK_FULL)
         return;
     for (struct tk_context *context = tk_engine.contexts; context; context = context->next) {
-        visit_range(visit, context->r[TK_SP], context->stack_end);
+        uint32_t top = context->r[TK_SP];
+        visit_range(visit, top < context->stack_start ? context->stack_start : top, context->stack_end);
         for (int number = 0; number <= TK_PC; number++)
             visit(&context->r[number]);
     }

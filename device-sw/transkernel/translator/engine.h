@@ -39,6 +39,12 @@ void tk_fetch(uint32_t address, struct tk_instruction *instruction);
 /* Whether the instruction at `address` loads from constant text, by the PC. If so, `literal` is where from. */
 bool tk_constant_literal(uint32_t address, const struct tk_instruction *instruction, uint32_t *literal);
 
+/* `ldr pc, =target`, as in a linker's veneers. */
+bool tk_jumps_to_constant(uint32_t address, const struct tk_instruction *instruction, uint32_t *target);
+
+/* Whether `address` is in the text, right after a write of the PC, as a guest's return address is. */
+bool tk_follows_branch(uint32_t address);
+
 /* A mov of a register, with no shift. */
 bool tk_is_plain_move(const struct tk_instruction *instruction);
 

@@ -99,8 +99,10 @@ static void admit_target(struct tk_context *context)
     tk_engine.statistics.services[TK_SERVICE_LOOKUP]++;
     if (!label || tk_engine.config.mode != TK_FULL)
         return;
-    if (tk_reads_return_address(label->guest) && tk_cache_return(context->r[TK_LR]))
-        context->r[TK_LR] = tk_guest_address(context->r[TK_LR]);
+    /* This caller may have left a guest's address, and the next not. Any other LR is data, as in a computed goto. */
+    uint32_t link = tk_guest_address(context->r[TK_LR]);
+    if (tk_reads_return_address(label->guest) && tk_follows_branch(link))
+        context->r[TK_LR] = link;
     else
         label->kind = TK_CELL_TARGET;
 }

@@ -48,6 +48,22 @@ bool tk_constant_literal(uint32_t address, const struct tk_instruction *instruct
            instruction->operand == TK_OPERAND_IMMEDIATE && tk_is_constant(*literal, instruction->size);
 }
 
+bool tk_jumps_to_constant(uint32_t address, const struct tk_instruction *instruction, uint32_t *target)
+{
+    uint32_t literal;
+    return instruction->writes & tk_bit(TK_PC) && tk_constant_literal(address, instruction, &literal) &&
+           tk_constant_word(literal, target);
+}
+
+bool tk_follows_branch(uint32_t address)
+{
+    if (address % 4 || !tk_text_at(address - 4))
+        return false;
+    struct tk_instruction before;
+    tk_fetch(address - 4, &before);
+    return !before.unsupported && before.writes & tk_bit(TK_PC);
+}
+
 bool tk_is_plain_move(const struct tk_instruction *instruction)
 {
     return instruction->operation == TK_MOV && instruction->operand == TK_OPERAND_REGISTER && !instruction->amount;
@@ -108,9 +124,12 @@ static bool path_reads_link(struct search *search, uint32_t address)
         tk_fetch(address, &instruction);
         if (tk_reads_link_as_data(&instruction))
             return true;
-        if (instruction.operation == TK_B)
-            add_path(search, address + instruction.immediate);
-        if (instruction.writes & tk_bit(TK_LR) ||
+        uint32_t target = address + instruction.immediate;
+        if (instruction.operation == TK_B || tk_jumps_to_constant(address, &instruction, &target))
+            add_path(search, target);
+        /* A pop of LR is an epilogue, which gives the return address back: a tail call may follow. */
+        bool pops = instruction.operation == TK_LDM && instruction.rn == TK_SP;
+        if ((instruction.writes & tk_bit(TK_LR) && !pops) ||
             (instruction.condition == TK_ALWAYS && instruction.writes & tk_bit(TK_PC)))
             break;
     }

@@ -14,8 +14,9 @@ from transkernel.m3 import CortexM3
 from transkernel.m3_layout import Layout
 from transkernel.machine import State
 
-CACHE = 0x0010_0000
-"""Within reach of a `bl` to the firmware. Guests may be anywhere from 2 MiB up, but 0xA0000000 to 0xA1000000."""
+CACHE = 0x9D90_0000
+"""A fallback rewrites data that equals a return address, so this is no likely count, text or float.
+Guests may be anywhere from 2 MiB up, but 0x9D900000 to 0xA1000000."""
 
 _CONFIGURATION, _EXCHANGE, _EXCHANGE_SIZE = 0xA010_0000, 0xA020_0000, 1 << 20
 _layout = functools.cache(Layout)
@@ -85,9 +86,9 @@ class Translator(CortexM3):
     def state(self, state: State) -> None:
         self._change_context(r=state.registers, apsr=state.apsr)
 
-    def run(self, stack_end: int, fuel: int = 2**31 - 1, seconds: float | None = None) -> str:
+    def run(self, stack_end: int, fuel: int = 2**31 - 1, seconds: float | None = None, stack_start: int = 0) -> str:
         """Returns the exit's name, such as `unsupported`."""
-        self._change_context(stack_end=stack_end, fuel=fuel)
+        self._change_context(stack_start=stack_start, stack_end=stack_end, fuel=fuel)
         return self.exit_name(self.call("tk_run", self._context, seconds=seconds))
 
     def run_each(self, runs: NDArray[np.void], seconds: float | None = None) -> NDArray[np.void]:

@@ -64,7 +64,7 @@ def _run(process: Process, m3: Translator) -> str | None:
     m3.state = process.first_state()
     while True:
         try:
-            cause = m3.run(END, _FUEL, process.seconds_left())
+            cause = m3.run(END, _FUEL, process.seconds_left(), stack_start=STACK)
         except CrashError:
             process.seconds_left()
             raise

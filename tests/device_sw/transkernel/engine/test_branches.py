@@ -3,6 +3,7 @@
 import pytest
 
 from transkernel.errors import TranskernelError
+from transkernel.m3_translator import CACHE
 from transkernel.machine import PC
 
 PROVEN = ["table_of_addresses", "table_of_branches", "table_after_adr", "table_of_offsets", "table_with_lifted_base"]
@@ -40,6 +41,12 @@ def test_targets_that_have_no_translation(pieces, mode, function):
         assert (thread.run(), thread.registers[PC]) == (cause, target)
 
 
+@pytest.mark.parametrize("caller", ["asks_after_a_guest_link", "asks_by_a_veneer", "asks_past_an_epilogue"])
+def test_a_function_that_reads_its_return_address_gets_the_guests(pieces, caller):
+    driver = pieces()
+    assert [driver.call(caller, argument) for argument in (0, 1)] == [driver.symbols[f"{caller}_returns"]] * 2
+
+
 def test_a_bad_access_is_reported_and_the_translator_goes_on(pieces):
     driver = pieces()
     thread = driver.thread("load", 0x3000_0000)
@@ -55,7 +62,7 @@ def test_a_bad_access_is_reported_and_the_translator_goes_on(pieces):
         ({"longest_stretch": 65}, "at most 64"),
         ({"text": []}, "no text range"),
         ({"text": [(8, 4, True)]}, "ends before it starts"),
-        ({"text": [(0x10_0000, 0x10_0010, True)]}, "overlaps memory"),
+        ({"text": [(CACHE, CACHE + 16, True)]}, "overlaps memory"),
     ],
 )
 def test_a_bad_configuration_is_refused(pieces, settings, message):

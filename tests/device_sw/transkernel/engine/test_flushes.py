@@ -2,6 +2,7 @@
 
 import pytest
 
+from transkernel.m3_translator import CACHE
 from transkernel.machine import PC
 from transkernel.process import Process, differences, run_native
 from transkernel.translated import run_translated, started
@@ -71,17 +72,17 @@ def test_pins_go_when_nothing_holds_them(pieces):
 @pytest.mark.parametrize("flush", [False, True])
 def test_a_fallback_rewrites_the_stacks_of_all_contexts(pieces, flush):
     driver = pieces()
-    threads = [driver.thread("nest", 3, 0x100001 + 2 * number, number=number) for number in range(2)]
+    threads = [driver.thread("nest", 3, CACHE + 1 + 2 * number, number=number) for number in range(2)]
     assert [thread.run() for thread in threads] == ["unsupported"] * 2
     if flush:
         driver.m3.flush()
     driver.m3.fall_back()
     inner, outer = driver.symbols["nest_goes_on"], driver.symbols["done"]
     for number, thread in enumerate(threads):
-        word = 0x100001 + 2 * number  # In the cache, and odd, but no return address.
+        word = CACHE + 1 + 2 * number  # In the cache, and odd, but no return address.
         assert thread.stack == [word, inner, word, inner, word, outer]
         thread.skip()
-        assert thread.finish() == 3 * word
+        assert thread.finish() == 3 * word % 2**32
 
 
 def test_too_many_return_addresses_stop_the_guest_with_its_state_exact(pieces):
@@ -94,3 +95,12 @@ def test_too_many_return_addresses_stop_the_guest_with_its_state_exact(pieces):
     assert len(returns) > 50
     assert returns == [driver.symbols["done"], *(start + 12 * level + 8 for level in range(len(returns) - 1))]
     assert (thread.registers[PC] - start) // 12 in (len(returns) - 1, len(returns))
+
+
+@pytest.mark.parametrize("name", ["coroutine.c", "millions.c"])
+def test_a_fallback_rewrites_a_coroutines_stacks_and_no_ordinary_numbers(guests, name):
+    guest = guests(name)
+    cold = [function.address for function in guest.functions if function.name == "cold"]
+    result = run_translated(Process(guest, 60), started(guest, "full", SMALLEST, cold=cold, fuel=True, clock=False))
+    assert "cold" in result.fallback
+    assert differences(guest, result.outcome, run_native(guest, 60, counting=False)) == []

@@ -144,3 +144,37 @@ leaf:
     function load
     ldr r0, [r0]
     bx lr
+
+/* Each NAME returns what its last callee found in LR, which is NAME_returns. */
+return_address:
+    mov r0, lr
+    bx lr
+
+    function asks_after_a_guest_link
+    push {r4, lr}
+    adr r4, return_address
+    mov lr, pc
+    bx r4
+    blx r4
+    function asks_after_a_guest_link_returns
+    pop {r4, pc}
+
+    function asks_by_a_veneer
+    push {r4, lr}
+    bl 1f
+    function asks_by_a_veneer_returns
+    pop {r4, pc}
+1:  ldr pc, [pc, #-4]
+    .word return_address
+
+    function asks_past_an_epilogue
+    push {r4, lr}
+    bl 1f
+    function asks_past_an_epilogue_returns
+    pop {r4, pc}
+1:  push {r4, lr}
+    cmp r0, #0
+    popne {r4, lr}
+    bne return_address
+    mov r0, lr
+    pop {r4, pc}
