@@ -3,6 +3,8 @@
 #include "cache.h"
 #include "engine.h"
 
+enum { LABEL_SPACING = 16 }; /* instructions */
+
 static bool holds(const struct tk_region *region, uint32_t address)
 {
     return address % 4 == 0 && (address - region->start) / 4 < region->count;
@@ -85,9 +87,17 @@ static void mark_targets(struct tk_region *region, uint32_t address, const struc
     }
 }
 
+/* Code outside the window may come back to any place after such a branch, and is then translated up to the next label.
+ * bhi and bcs are left alone, since a label would part a jump table from its bound. */
+static bool may_come_back(const struct tk_region *region, uint32_t address, const struct tk_instruction *instruction)
+{
+    return instruction->operation == TK_B && instruction->condition != TK_HI && instruction->condition != TK_CS &&
+           !holds(region, address + instruction->immediate);
+}
+
 static void walk(struct tk_region *region, uint32_t address)
 {
-    for (; holds(region, address); address += 4) {
+    for (uint32_t unlabelled = 0; holds(region, address); address += 4) {
         if (tk_region_marks(region, address) & (TK_MARK_REACHED | TK_MARK_FOREIGN))
             return;
         if (!region->alone && tk_cache_label(address)) {
@@ -100,6 +110,9 @@ static void walk(struct tk_region *region, uint32_t address)
         mark_targets(region, address, &instruction);
         if (!tk_goes_on(&instruction))
             return;
+        unlabelled = tk_region_marks(region, address) & TK_MARK_LABEL ? 0 : unlabelled + 1;
+        if (unlabelled >= LABEL_SPACING && may_come_back(region, address, &instruction))
+            tk_region_mark(region, address + 4, TK_MARK_LABEL);
     }
 }
 

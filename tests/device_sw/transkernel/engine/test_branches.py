@@ -47,6 +47,12 @@ def test_a_function_that_reads_its_return_address_gets_the_guests(pieces, caller
     assert [driver.call(caller, argument) for argument in (0, 1)] == [driver.symbols[f"{caller}_returns"]] * 2
 
 
+def test_far_paths_that_come_back_do_not_have_the_function_translated_anew(pieces):
+    driver = pieces(cache=1 << 20)
+    assert driver.call("far_paths", 0, 0) == 400
+    assert driver["guest_bytes"] < 5 * 400 * 20
+
+
 def test_a_bad_access_is_reported_and_the_translator_goes_on(pieces):
     driver = pieces()
     thread = driver.thread("load", 0x3000_0000)

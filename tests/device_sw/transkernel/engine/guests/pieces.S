@@ -178,3 +178,21 @@ return_address:
     bne return_address
     mov r0, lr
     pop {r4, pc}
+
+/* 400 rare paths, out of a window's reach, that each add 1 to r0 and come back. */
+    function far_paths
+    .set .Lpath, 0
+    .rept 400
+    cmp r1, #0
+    beq 1f + 8 * .Lpath
+    add r0, r0, #1
+    .set .Lpath, .Lpath + 1
+    .endr
+    bx lr
+    .space 4096
+1:  .set .Lpath, 0
+    .rept 400
+    add r0, r0, #1
+    b far_paths + 12 * .Lpath + 12
+    .set .Lpath, .Lpath + 1
+    .endr
