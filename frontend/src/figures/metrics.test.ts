@@ -13,3 +13,10 @@ test("a baseline shows by its power", () => {
     "idle.power",
   ]);
 });
+
+test("a translator's counts do not crowd out its overhead", () => {
+  const metric = { value: 1, unit: "", source: "emulated" } as const;
+  const runs = [{ metrics: { blocks: metric, code_bytes: metric, duration: metric, overhead: metric } }];
+  expect(mainMetrics(runs, 2)).toEqual(["duration", "overhead"]);
+  expect(mainMetrics(runs, 6)).toEqual(["duration", "blocks", "code_bytes", "overhead"]);
+});

@@ -28,11 +28,11 @@ export function inReadingOrder(names: Iterable<string>): string[] {
 export function mainMetrics(runs: Pick<Run, "metrics">[], most: number): string[] {
   const names = inReadingOrder(new Set(runs.flatMap((run) => Object.keys(run.metrics))));
   const wishes = [
-    (name: string) => name === "duration" || name === "energy",
+    (name: string) => ["duration", "energy", "overhead"].includes(name),
     (name: string) => !name.includes(".") && !DERIVED.includes(name),
     (name: string) => /\.p(50|99)$/.test(name) && !/^(power|current|voltage)\./.test(name),
     (name: string) => name === "power" || name === "idle.power",
     (name: string) => name.endsWith(".energy") && name !== "idle.energy",
   ];
-  return inReadingOrder(wishes.flatMap((wish) => names.filter(wish)).slice(0, most));
+  return inReadingOrder([...new Set(wishes.flatMap((wish) => names.filter(wish)))].slice(0, most));
 }

@@ -24,7 +24,7 @@ from boardyard_server.analysis.statistics.intervals import differences, ratios
 from boardyard_server.analysis.summaries.grouping import Groups, group
 from boardyard_server.analysis.summaries.pools import Likeness, Pool, places_of, pools
 from boardyard_server.analysis.summaries.questions import Question
-from boardyard_server.analysis.summaries.ranking import chosen
+from boardyard_server.analysis.summaries.ranking import chosen, named_metrics
 from boardyard_server.analysis.summaries.writing import document, import_scipy_meanwhile
 from boardyard_server.backend import Backend
 from boardyard_server.experiments.finding import find
@@ -55,7 +55,8 @@ def compare(backend: Backend, experiment_id: UUID, sides: Sides, asked: Question
         first = load(db, own.id, asked.metrics or None, asked.battery)
         second = first if own is other else load(db, other.id, asked.metrics or None, asked.battery)
         head = {side: {"id": one.id, "name": one.name} for side, one in (("of", own), ("over", other))}
-    metrics, same = chosen(first, asked.metrics, asked.main), first is second
+        named = named_metrics(db, own.id)
+    metrics, same = chosen(first, asked.metrics, asked.main, named), first is second
     by = None if asked.by is None else [*asked.by, *sides.of, *sides.over]
     if BOARD in sides.over and by is None:  # where that is no axis, it is each board's name
         by = [*first.axes, *second.axes, BOARD]

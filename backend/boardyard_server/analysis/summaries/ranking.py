@@ -1,8 +1,13 @@
 """Which of an experiment's metrics a person wants to see first."""
 
 from collections.abc import Sequence
+from uuid import UUID
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from boardyard_server.analysis.figures import Figures
+from boardyard_server.experiments.tables import Experiment
 
 MOST_MAIN = 10
 _FIRST = ("duration", "energy", "power", "energy_above_idle", "battery_life")
@@ -17,10 +22,19 @@ _DETAILS = {
 _DETAIL = 3
 
 
-def ranked(figures: Figures) -> tuple[list[str], list[str]]:
+def named_metrics(db: Session, experiment_id: UUID) -> list[str]:
+    """Those of its checks, and then of its plots."""
+    sections = select(Experiment.definition["checks"], Experiment.definition["plots"])
+    checks, plots = db.execute(sections.where(Experiment.id == experiment_id)).one()
+    of_checks = [name for check in checks or () for name in (check["metric"], check.get("per")) if name]
+    return [*dict.fromkeys([*of_checks, *(name for plot in plots or () for name in plot.get("metric", ()))])]
+
+
+def ranked(figures: Figures, named: Sequence[str] = ()) -> tuple[list[str], list[str]]:
     """The main ones (the run's cost, the workload's own, regions' cost, latencies), and all, with those first.
 
-    A role's metric is there as `<role>/<name>`, and not again under its plain name.
+    A role's metric is there as `<role>/<name>`, and not again under its plain name. Where there are too
+    many main ones, the `named` follow the run's cost, so that the alphabet does not decide which are left out.
     """
     ranks, known = {}, set(figures.names)
     for name in figures.names:
@@ -29,15 +43,17 @@ def ranked(figures: Figures) -> tuple[list[str], list[str]]:
             prefix, plain = (role + slash, rest) if figures.roles else ("", name)
             instead = _WITHOUT_A_VOLTAGE.get(plain)
             ranks[name] = _rank(instead if instead and prefix + instead not in known else plain)
+    if sum(rank < _DETAIL for rank, _ in ranks.values()) > MOST_MAIN:
+        ranks |= {name: min(ranks[name], (0, place)) for place, name in enumerate(named, len(_FIRST)) if name in ranks}
     ordered = sorted(ranks, key=lambda name: (ranks[name], name))
     return [name for name in ordered if ranks[name][0] < _DETAIL][:MOST_MAIN], ordered
 
 
-def chosen(figures: Figures, asked: Sequence[str], main: bool) -> list[str]:
+def chosen(figures: Figures, asked: Sequence[str], main: bool, named: Sequence[str]) -> list[str]:
     """Those asked for. Until a run has passed, no name can be told to be wrong."""
     for name in asked if figures.names else ():
         figures.require(name)
-    return [*dict.fromkeys(asked)] or ranked(figures)[0 if main else 1]
+    return [*dict.fromkeys(asked)] or ranked(figures, named)[0 if main else 1]
 
 
 def _rank(name: str) -> tuple[int, int]:

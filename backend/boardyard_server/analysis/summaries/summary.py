@@ -10,7 +10,7 @@ from boardyard_server.analysis.figures import load, select
 from boardyard_server.analysis.summaries.grouping import group
 from boardyard_server.analysis.summaries.pools import places_of, pools
 from boardyard_server.analysis.summaries.questions import Question
-from boardyard_server.analysis.summaries.ranking import chosen, ranked
+from boardyard_server.analysis.summaries.ranking import chosen, named_metrics, ranked
 from boardyard_server.analysis.summaries.writing import document, import_scipy_meanwhile
 from boardyard_server.backend import Backend
 from boardyard_server.experiments.service import progress
@@ -24,7 +24,8 @@ def summarise(backend: Backend, experiment_id: UUID, asked: Question, offset: in
     with backend.snapshot() as db:
         about = progress(db, experiment_id)
         figures = load(db, experiment_id, asked.metrics or None, asked.battery)
-    metrics = chosen(figures, asked.metrics, asked.main)
+        named = named_metrics(db, experiment_id)
+    metrics = chosen(figures, asked.metrics, asked.main, named)
     every = group(figures := select(figures, asked.where), asked.by)
     groups = every.part(offset, offset + limit)
     counts = (np.bincount(of, minlength=len(groups)).tolist() for of in (groups.of, groups.of[groups.figures.passed]))
@@ -33,7 +34,7 @@ def summarise(backend: Backend, experiment_id: UUID, asked: Question, offset: in
         "pooled": groups.pooled,
         "fixed": groups.fixed,
         "boards": sorted({board for boards in figures.boards.distinct(figures.passed) for board in boards}),
-        "metrics": ranked(figures)[1],
+        "metrics": ranked(figures, named)[1],
         "total": len(every),
         "groups": [
             {"params": params, "runs": runs, "passed": passed}
