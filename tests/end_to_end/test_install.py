@@ -93,6 +93,12 @@ def test_the_wheel_is_for_this_processor_and_holds_no_debris(wheel):
     assert not [name for name in names if re.search(r"node_modules|/target/|__pycache__|^tests/|^tools/|\.o$", name)]
 
 
+def test_the_wheel_holds_every_source_of_the_workloads(wheel, repository):
+    sources = subprocess.check_output(["git", "ls-files", "device-sw"], cwd=repository, text=True).splitlines()
+    assert "device-sw/transkernel/workload.yaml" in sources
+    assert {f"boardyard/_data/{name}" for name in sources} <= {*zipfile.ZipFile(wheel).namelist()}
+
+
 def test_the_wheel_runs_the_demo_and_builds_a_workload(wheel, environment, tmp_path):
     install(environment, f"boardyard[server] @ {wheel.as_uri()}")
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import boardyard
 from tests.system_packages import require
 
 
@@ -22,4 +23,10 @@ def test_one_program_in_each_mode(lab):
     assert full["host_instructions"]["source"] == "emulated"
     counts = {trace["name"]: trace["count"] for trace in runs["full"]["traces"]}
     assert min(counts["overhead"], counts["guest_instructions"], counts["host_instructions"]) > 50
-    assert {"blocks", "code_bytes", "fallbacks", "rules.identity", "exits.chain"} <= counts.keys()
+    statistics = {"blocks", "code_bytes", "translation_cost", "translation_instructions", "fallbacks", "flushes"}
+    statistics |= {f"rules.{rule}" for rule in ("identity", "side_effect", "constant", "shift", "no_counterpart")}
+    statistics |= {f"exits.{cause}" for cause in ("chain", "lookup", "return", "unsupported")}
+    assert statistics <= full.keys()
+    assert min(counts[name] for name in statistics) > 10  # even those that stand still
+    main = boardyard.connect(lab.url, lab.token).experiment(results["id"]).summary(main=True)
+    assert {"overhead", "mismatches", "guest_instructions", "host_instructions"} <= {one.metric for one in main.series}

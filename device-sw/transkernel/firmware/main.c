@@ -10,6 +10,8 @@
 /* A pass has about SAMPLES samples. They start closer together, because translation comes early. */
 enum { SAMPLES = 50, FIRST_FUEL = 256, MOST_FUEL = 200000 };
 enum { SOAK_SAMPLE_TICKS = MPS2_TICKS_PER_SECOND / 20, TICKS_PER_MILLISECOND = MPS2_TICKS_PER_SECOND / 1000 };
+/* A count that stands still is sampled this often, so that its trace goes on. */
+enum { STILL_SAMPLE_TICKS = MPS2_TICKS_PER_SECOND / 4 };
 enum { FAILED = 1 };
 enum pass { COLD, WARM, SOAK };
 
@@ -21,12 +23,15 @@ static uint64_t board_ticks(void)
 
 static void sample(enum pass pass)
 {
-    static uint64_t last;
+    static uint64_t last, last_of_all;
     uint64_t now = board_ticks();
     if (pass == SOAK && now - last < SOAK_SAMPLE_TICKS)
         return;
     last = now;
-    tk_report_samples(false);
+    bool every = now - last_of_all >= STILL_SAMPLE_TICKS;
+    if (every)
+        last_of_all = now;
+    tk_report_samples(every);
 }
 
 static const char *start_translator(void)
