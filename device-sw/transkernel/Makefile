@@ -23,7 +23,7 @@ BARE := -g0 -ffreestanding -fno-stack-protector -fno-unwind-tables -fno-asynchro
 TRANSLATOR_INCLUDES := -Iinclude -Itranslator
 FIRMWARE_INCLUDES := $(TRANSLATOR_INCLUDES) -I$(PROBE)/include -I$(BOARD)
 # Seconds of the board's time. Without more passes, a run would be over before anyone could watch it.
-SOAK ?= 5
+SOAK ?= 20
 OPTIMISE ?= -O2
 
 TRANSLATOR := $(sort $(shell find translator -name '*.c'))
