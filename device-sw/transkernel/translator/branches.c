@@ -60,11 +60,35 @@ static void emit_guest_call(struct tk_block *block, uint32_t address, const stru
         tk_emit_goto(block, TK_ALWAYS, address + instruction->immediate);
 }
 
+/* Whether a b ends an epilogue, and goes to a function that uses the return address as data. */
+static bool passes_link_on(const struct tk_region *region, uint32_t address, uint32_t target)
+{
+    struct tk_instruction before;
+    for (int left = TK_LOOK_BACK; left > 0 && tk_region_step_back(region, &address, &before); left--)
+        if (before.writes & tk_bit(TK_LR))
+            return before.writes & tk_bit(TK_SP) && tk_reads_return_address(target);
+    return false;
+}
+
+/* Such a tail call goes through the engine, which gives it the guest's LR. */
+static void emit_tail_call(struct tk_code *code, uint32_t target)
+{
+    tk_thumb_push(code, tk_bit(0) | tk_bit(1));
+    tk_thumb_constant(code, 0, target);
+    tk_thumb_access(code, TK_STR, 0, TK_SP, 4, TK_OFFSET);
+    tk_thumb_pop(code, tk_bit(0));
+    tk_thumb_branch(code, TK_BRANCH_LONG, TK_ALWAYS, tk_cache_veneer(TK_GATE_JUMP));
+}
+
 /* What has no form with a condition of its own. */
 static bool emit_unconditional(struct tk_block *block, struct tk_rule *rule, uint32_t *guest_bytes)
 {
     const struct tk_instruction *instruction = rule->instruction;
     struct tk_table table;
+    if (instruction->operation == TK_B) {
+        emit_tail_call(&block->code, rule->address + instruction->immediate);
+        return true;
+    }
     if (instruction->operation == TK_BLX && !is_plain(instruction->rm))
         return false;
     if (instruction->operation == TK_BLX && tk_engine.config.mode == TK_FULL) {
@@ -125,7 +149,9 @@ bool tk_emit_transfer(struct tk_block *block, uint32_t address, const struct tk_
                    !expects_guest_address(&block->region, address, instruction);
     uint32_t target = address + instruction->immediate;
     uint32_t guest_bytes = 4;
-    if (instruction->operation == TK_B || tk_jumps_to_constant(address, instruction, &target)) {
+    bool direct = instruction->operation == TK_B &&
+                  !(tk_engine.config.mode == TK_FULL && passes_link_on(&block->region, address, target));
+    if (direct || tk_jumps_to_constant(address, instruction, &target)) {
         tk_emit_goto(block, condition, target);
     } else if (instruction->operation == TK_BL && !tk_calls_as_guest(address, instruction)) {
         tk_emit_branch(block, TK_BRANCH_LINK, condition, target);

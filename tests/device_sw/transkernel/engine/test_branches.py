@@ -41,9 +41,9 @@ def test_targets_that_have_no_translation(pieces, mode, function):
         assert (thread.run(), thread.registers[PC]) == (cause, target)
 
 
-@pytest.mark.parametrize("caller", ["asks_after_a_guest_link", "asks_by_a_veneer", "asks_past_an_epilogue"])
-def test_a_function_that_reads_its_return_address_gets_the_guests(pieces, caller):
-    driver = pieces()
+@pytest.mark.parametrize("way", ["after_a_guest_link", "by_a_veneer", "past_an_epilogue", "after_a_call"])
+def test_a_function_that_reads_its_return_address_gets_the_guests(pieces, way):
+    driver, caller = pieces(), f"asks_{way}"
     assert [driver.call(caller, argument) for argument in (0, 1)] == [driver.symbols[f"{caller}_returns"]] * 2
 
 

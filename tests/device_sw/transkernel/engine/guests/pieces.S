@@ -196,3 +196,16 @@ return_address:
     b far_paths + 12 * .Lpath + 12
     .set .Lpath, .Lpath + 1
     .endr
+
+/* As the `asks` above, by a tail call. */
+    function asks_after_a_call
+    push {r4, lr}
+    bl 1f
+    function asks_after_a_call_returns
+    pop {r4, pc}
+1:  push {r4, lr}
+    bl leaf
+    pop {r4, lr}
+    cmp r0, #0
+    bne return_address
+    b return_address
