@@ -13,10 +13,12 @@ struct emulated_run {
     enum tk_exit exit;
 };
 
+// NOLINTBEGIN(misc-use-internal-linkage): the emulator finds them by their symbols
 extern char emulated_stack_end[];
 struct tk_context emulated_context;
 
 /* Each call from Python returns here. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): it is the entry point that linkers expect
 [[gnu::naked]] void _start(void)
 {
     __asm__("bkpt 0");
@@ -64,3 +66,4 @@ void emulated_run_each(struct emulated_run *runs, uint32_t count)
         run->apsr = context->apsr;
     }
 }
+// NOLINTEND(misc-use-internal-linkage)

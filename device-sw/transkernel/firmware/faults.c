@@ -14,7 +14,7 @@ enum { MPU_ON = 1, MPU_DEFAULT_MAP = 4 };
 enum { REGION_ON = 1, REGION_16_MIB = 23 << 1, REGION_RAM = 3 << 16, REGION_OPEN = 3 << 24, NEVER_EXECUTE = 1 << 28 };
 static_assert(TK_GUEST_END - TK_GUEST_START == 16 << 20);
 
-[[gnu::used]] static uintptr_t board_handler;
+[[gnu::used, maybe_unused]] static uintptr_t board_handler; /* Only assembly reads it. */
 
 [[gnu::naked]] void tk_foreign_fault(void)
 {

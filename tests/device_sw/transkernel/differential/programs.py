@@ -1,7 +1,7 @@
 """Random programs: instructions of every class, in branches, loops, calls and jump tables. Each ends, on any operands.
 
 They keep the rules that compiled code keeps: nothing under SP is read, and a return address is only saved, restored or
-returned to, but at the entry of a function that no tail call reaches: DESIGN.md lists that limit.
+returned to, but at the entry of a function.
 """
 
 from collections.abc import Callable, Iterator
@@ -61,7 +61,6 @@ class _Writer(Straight):
         self._references: dict[int, Callable[[], int]] = {}
         self._entries = [_Label() for _ in range(_FUNCTIONS)]
         self._called: set[int] = set()
-        self._tail_called: set[_Label] = set()
         self._first_callee, self._depth, self._counters = 0, 0, 0
         self._returns: list[int] = []
 
@@ -97,7 +96,7 @@ class _Writer(Straight):
 
     def _function(self, entry: _Label) -> None:
         chance, kind = self.chance, self.chance.random()
-        if chance.random() < 0.1 and entry not in self._tail_called:  # _RET_IP_
+        if chance.random() < 0.1:  # _RET_IP_
             self.emit(_MOV | self.register() << 12 | LR)
         saved = sum(1 << number for number in set(chance.choices(range(13), k=chance.randint(0, 8))) - {self.base})
         if kind < 0.25:  # a leaf
@@ -120,8 +119,7 @@ class _Writer(Straight):
         self.instructions(chance.randint(0, 4))
         self.emit(*self._returns[:-1])
         if self._returns[-1] == _BX | LR and self._first_callee < _FUNCTIONS and chance.random() < 0.6:
-            self._tail_called.add(callee := self._callee())
-            self._branch(callee)
+            self._branch(self._callee())
         else:
             self.emit(self._returns[-1])
         self.kept -= {LR}
