@@ -21,9 +21,9 @@ void tk_guest_load(struct tk_guest *guest)
         __builtin_memset(memory + segment->first.size, 0, segment->size - segment->first.size);
     }
     *guest = (struct tk_guest){
-        .context = {.r = {[13] = TK_GUEST_END, [15] = TK_PACKAGE->entry},
-                    .stack_start = TK_GUEST_STACK,
-                    .stack_end = TK_GUEST_END},
+        .context.r = {[13] = TK_GUEST_END, [15] = TK_PACKAGE->entry},
+        .context.stack_start = TK_GUEST_STACK,
+        .context.stack_end = TK_GUEST_END,
     };
 }
 

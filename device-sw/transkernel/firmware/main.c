@@ -23,7 +23,8 @@ static uint64_t board_ticks(void)
 
 static void sample(enum pass pass)
 {
-    static uint64_t last, last_of_all;
+    static uint64_t last;
+    static uint64_t last_of_all;
     uint64_t now = board_ticks();
     if (pass == SOAK && now - last < SOAK_SAMPLE_TICKS)
         return;
