@@ -40,21 +40,23 @@ async def watch_conditions(machine: Machine, intake: Intake, recorder: Recorder)
     # The command does not wait for the first reading.
     following = asyncio.create_task(traces.follow(machine, ended))
 
-    async def look_last() -> str:
+    async def look_last() -> str | None:
         await ended.wait()
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 await following
                 return await machine.ask(processor.last_script() + log_script(_LOG_BYTES))
         except BoardyardError, TimeoutError:
-            recorder.note("The board did not answer after the command, so the run's conditions are incomplete.")
-            return ""
+            return None
 
     looking, after = asyncio.create_task(look_last()), ""
     try:
         yield ended.set
         ended.set()
-        after = await looking
+        # Noted only here: where the board went down, the run's reason says so, however soon the look failed.
+        if (answer := await looking) is None:
+            recorder.note("The board did not answer after the command, so the run's conditions are incomplete.")
+        after = answer or ""
         last = Survey(after)
         if any(file in last for file in processor.files):
             traces.add(np.array([time.monotonic_ns()]), np.array([list(map(last.number, processor.files))]))
