@@ -54,8 +54,3 @@ def rising(sketch: Array) -> tuple[Array, Array]:
     values = (sketch["key"].astype(np.int64) << 42).view(np.float64)
     order = np.argsort(values)
     return values[order], sketch["count"][order]
-
-
-def values_at(sketch: Array, ranks: Sequence[int]) -> Array:
-    values, counts = rising(sketch)
-    return np.asarray(values[np.cumsum(counts).searchsorted(ranks, side="right")])

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from boardyard.traces.chunk import MAX_SAMPLES, Array
+from boardyard.traces.chunk import Array
 from boardyard.units import to_si
 from boardyard.wire.results import TraceSummary
-from boardyard_server.traces import histograms, sketch, trapezoids
+from boardyard_server.traces import histograms, trapezoids
+from boardyard_server.traces.distribution import distribution
 from boardyard_server.traces.view import TraceView
 
 _LEVELS = ("W", "A", "V")
@@ -22,21 +23,9 @@ def finite(value: float) -> float | None:
 
 def quantiles(trace: TraceView, shares: Sequence[float]) -> Array:
     """By nearest rank, in the trace's unit. Exact for a short trace, and within 0.05% for any."""
-    if trace.spec.histogram:
-        return histograms.quantiles(*histograms.bins(trace), shares)
-    entries = trace.entries
-    count = int(entries["count"].sum())
-    if not count:
+    if not trace.entries["count"].any():
         return np.full(len(shares), np.nan)
-    ranks = np.array([sketch.rank(share, count) for share in shares], np.int64)
-    if count <= MAX_SAMPLES:
-        floats = (chunk.floats() for chunk in trace.chunks(np.flatnonzero(entries["count"])))
-        values = np.sort(np.concatenate([part[~np.isnan(part)] for part in floats]))[ranks]
-    else:
-        low, high = np.fmin.reduce(entries["min"]), np.fmax.reduce(entries["max"])
-        found = sketch.values_at(sketch.combine([shelf.sketch() for shelf in trace.shelves]), ranks.tolist())
-        values = np.select([ranks == 0, ranks == count - 1], [low, high], np.clip(found, low, high))
-    return np.asarray(values * trace.spec.scale)
+    return histograms.quantiles(*distribution(trace), shares)
 
 
 def duration(trace: TraceView) -> float:

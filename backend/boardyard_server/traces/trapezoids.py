@@ -22,7 +22,7 @@ def segments(times: Times, values: Array) -> tuple[Array, Array]:
 
 
 def unbroken_area(steps: Times, values: Array) -> float:
-    """The sum of the areas of `segments`, for samples that are all there and in order, in half the time."""
+    """The sum of the areas of `segments`, for samples that are all there and in order. It is several times faster."""
     with np.errstate(over="ignore", invalid="ignore"):
         doubled = np.add(values[1:], values[:-1], dtype=np.float64)
         doubled *= steps
