@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from boardyard_server.analysis.statistics.groups import FEWEST, Counts, Described, Floats, describe, student
 
-__all__ = ["FEWEST", "Estimate", "difference", "differences", "mean", "median", "ratio", "ratios"]
+__all__ = ["FEWEST", "Estimate", "differences", "median", "ratios"]
 
 type Pairs = tuple[ArrayLike, ArrayLike]
 type Spans = tuple[Floats, Floats, Floats]
@@ -31,21 +31,8 @@ class Estimate:
 
 
 def median(values: ArrayLike) -> Estimate:
-    one = _alone(values)
-    return _first((one.median, one.low, one.high))
-
-
-def mean(values: ArrayLike) -> Estimate:
-    one = _alone(values)
-    return _first((one.mean, one.mean_low, one.mean_high))
-
-
-def ratio(of: ArrayLike, over: ArrayLike) -> Estimate:
-    return _first(ratios(_alone(of), _alone(over)))
-
-
-def difference(of: ArrayLike, over: ArrayLike) -> Estimate:
-    return _first(differences(_alone(of), _alone(over)))
+    one = describe(values, np.zeros(np.size(values), np.int64), 1)
+    return Estimate.of(one.median[0], one.low[0], one.high[0])
 
 
 def differences(of: Described, over: Described, pairs: Pairs | None = None) -> Spans:
@@ -100,11 +87,3 @@ def _sides(of: Described, over: Described, pairs: Pairs | None, *, relative: boo
         together = student(1 / (share**2 / a_freedom + (1 - share) ** 2 / b_freedom))
         a_cut, b_cut = together / a_alone, together / b_alone
     return (a, a_below * a_cut, a_above * a_cut), (b, b_below * b_cut, b_above * b_cut)
-
-
-def _alone(values: ArrayLike) -> Described:
-    return describe(values, np.zeros(np.size(values), np.int64), 1)
-
-
-def _first(spans: Spans) -> Estimate:
-    return Estimate.of(*(float(one[0]) for one in spans))

@@ -10,6 +10,7 @@ from boardyard_server.analysis.statistics.groups import describe
 from boardyard_server.analysis.statistics.intervals import Estimate
 from boardyard_server.analysis.statistics.stopping import tight_enough
 from boardyard_server.repeats.plans import Plan
+from tests.backend.analysis import alone
 
 NOISES = {
     "normal": stats.norm(1, 0.05),
@@ -69,30 +70,30 @@ def test_too_few_values_have_no_interval():
     assert intervals.median([]) == Estimate(None, None)
     assert intervals.median([1, 2, np.nan, 4, 8]) == Estimate(3, None)
     assert intervals.median([1, 2, 3, 4, 8]) == Estimate(3, (1, 8))
-    assert intervals.ratio([2] * 5, [4] * 4) == Estimate(0.5, None)
-    assert intervals.ratio([2] * 5, []) == Estimate(None, None)
+    assert alone.ratio([2] * 5, [4] * 4) == Estimate(0.5, None)
+    assert alone.ratio([2] * 5, []) == Estimate(None, None)
 
 
 def test_equal_values_give_exact_figures():
-    assert intervals.mean([0.1] * 7) == intervals.median([0.1] * 7) == Estimate(0.1, (0.1, 0.1))
-    assert intervals.ratio([1] * 5, [4] * 6) == Estimate(0.25, (0.25, 0.25))
-    assert intervals.ratio([-1] * 5, [3] * 6) == Estimate(-1 / 3, (-1 / 3, -1 / 3))
-    assert intervals.ratio([0] * 5, [3, 4, 5, 6, 7]) == Estimate(0, (0, 0))
-    assert intervals.difference([1] * 5, [4] * 6) == Estimate(-3, (-3, -3))
+    assert alone.mean([0.1] * 7) == intervals.median([0.1] * 7) == Estimate(0.1, (0.1, 0.1))
+    assert alone.ratio([1] * 5, [4] * 6) == Estimate(0.25, (0.25, 0.25))
+    assert alone.ratio([-1] * 5, [3] * 6) == Estimate(-1 / 3, (-1 / 3, -1 / 3))
+    assert alone.ratio([0] * 5, [3, 4, 5, 6, 7]) == Estimate(0, (0, 0))
+    assert alone.difference([1] * 5, [4] * 6) == Estimate(-3, (-3, -3))
 
 
 def test_a_ratio_over_what_may_be_nothing_has_no_ends():
-    assert intervals.ratio([1] * 5, [-1, 0, 1, 2, 3]) == Estimate(1, None)
-    assert intervals.ratio([1] * 5, [0] * 5) == Estimate(None, None)
+    assert alone.ratio([1] * 5, [-1, 0, 1, 2, 3]) == Estimate(1, None)
+    assert alone.ratio([1] * 5, [0] * 5) == Estimate(None, None)
 
 
 @pytest.mark.parametrize("shift", [-3, -0.2, 0.2, 3])
 def test_a_ratio_follows_the_signs_of_its_sides(shift):
     of, over = np.random.default_rng(6).normal([[shift], [4]], 1, (2, 9))
-    low, high = intervals.ratio(of, over).interval
+    low, high = alone.ratio(of, over).interval
     assert low < np.median(of) / np.median(over) < high
-    assert intervals.ratio(-of, -over).interval == pytest.approx((low, high))
-    assert intervals.ratio(-of, over).interval == pytest.approx((-high, -low))
+    assert alone.ratio(-of, -over).interval == pytest.approx((low, high))
+    assert alone.ratio(-of, over).interval == pytest.approx((-high, -low))
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

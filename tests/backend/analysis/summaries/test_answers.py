@@ -5,6 +5,7 @@ import pytest
 
 from boardyard.errors import InputError, NotFoundError
 from boardyard_server.analysis.statistics import intervals
+from tests.backend.analysis import alone
 from tests.backend.analysis.summaries.made_up import metric
 
 NOISE = np.array([1.0, 1.02, 0.99, 1.01, 0.97, 1.03, 0.98, 1.0, 1.015])
@@ -72,7 +73,7 @@ def test_parameter_values_are_compared_with_all_else_equal(farm):
         (level, size, 2, level / 2) for level in (1, 4) for size in (1, 100)
     ]
     (row,) = submission.compare(of={"level": 4}, over={"level": 1}, where={"size": 100}).table().iter_rows(named=True)
-    assert (row["low"], row["high"]) == pytest.approx(intervals.ratio(400 * NOISE, 100 * NOISE).interval)
+    assert (row["low"], row["high"]) == pytest.approx(alone.ratio(400 * NOISE, 100 * NOISE).interval)
     assert row["difference_low"] < row["difference"] == 300 < row["difference_high"]
     assert row["note"] is None
     pooled = submission.compare(of={"level": 4}, over={"level": 1}, by=[])
